@@ -34,6 +34,7 @@ def said(game, *rows, **fighters):
         ("nvs", [GRAB, {"who": "Ana", "action": "release"}], {"target": "Cy"}, "release: Target"),
         ("nvs", [GRAB, {"who": "Bo", "action": "break"}], {"target": "Cy"}, "break: Target"),
         ("nvs", [GRAB], {"distance": 9}, "grab: Distance"),
+        ("nvs", [{"who": "Ana", "action": "control"}], {"target_roll": 2}, "control: Target's roll"),
         (
             "nvs",
             [{**BLOW, "action": "fatal strike"}],

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import gmscreen
+from gmscreen.workbook import Options, lay_out
 from gmscreen.workbook.inputs import as_typed
 from support.books import SEED, built, columns, status
 from support.cases import worked_fight
@@ -65,6 +66,16 @@ def test_random_fights_end_as_in_python(doc, game):
         assert pack.replay([], roster=pasted).carry == replay.carry
     assert counted == {action.name for action in pack.fight.actions}
     assert doc.errors() == {}
+
+
+def test_a_full_log_among_few_fighters_has_no_false_circular_reference(office, game):
+    """Each row rests on the one above, and LibreOffice's first recalculation starts from the bottom."""
+    pack, rng = gmscreen.load(game), random.Random(5)
+    fighters = random_roster(rng, pack, 3)
+    log, replay = random_log(rng, pack, fighters, 300, SEED)
+    with office.open(lay_out(pack, Options(SEED, fighters=fighters, log=log)).book.to_bytes()) as doc:
+        assert doc.errors() == {}
+        assert_same(doc, pack, replay)
 
 
 class TestEditingAnEarlyRow:

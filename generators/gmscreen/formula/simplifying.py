@@ -178,6 +178,11 @@ def _negated(node: Call) -> Node | None:
 
 def _joined(node: Call) -> Node | None:
     left, right = (Literal(to_text(arg.value)) if isinstance(arg, Literal) else arg for arg in node.args)
+    # Empty text is joined on to make text of a number, and this join does that too.
+    left, right = (
+        side.args[1] if isinstance(side, Call) and side.function == "&" and side.args[0] == _EMPTY else side
+        for side in (left, right)
+    )
     match right:
         case Call("&", (Literal() as first, rest)) if merged := _ending_in(left, first):
             left, right = merged, rest

@@ -117,6 +117,8 @@ class Tracked:
     target: str
     # It goes back to its first value when the round changes. The programs see to that themselves.
     per_round: bool
+    # The table or the roster, if it holds the number of one of their rows.
+    row_of: str = ""
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,9 @@ class Log:
     ROUND = ":round"
     WHO = ":who"
     TARGET = ":target"
-    # Yes or no: the row changes its fighters.
+    # Yes or no: something is typed; it is also not void and names its fighters; it also changes them.
+    BEGUN = ":begun"
+    LIVE = ":live"
     COUNTS = ":counts"
     # Text: "", or one of the four below.
     OUTCOME = ":outcome"

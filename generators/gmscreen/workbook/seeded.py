@@ -45,13 +45,17 @@ class Seeded:
         """The total of the dice in a code."""
         terms = dice_text.terms(code)
         k = self._first(terms[-1].end)
-        faces = self.face(block, k, _by_term(terms, k, "sides"))
+        # Nearly all dice have one term, and that is a third of the work.
         return formula(
-            "constant + IF(count = 0, 0, SUMPRODUCT(signs * faces))",
+            "constant + IF(count = 0, 0, IF(count = in_first, sign * SUMPRODUCT(alike), "
+            "SUMPRODUCT(signs * faces)))",
             constant=dice_text.constant(code),
             count=terms[-1].end,
+            in_first=terms[0].end,
+            sign=terms[0].sign,
+            alike=self.face(block, k, terms[0].sides),
             signs=_by_term(terms, k, "sign"),
-            faces=faces,
+            faces=self.face(block, k, _by_term(terms, k, "sides")),
         )
 
     def face_in(self, block: int, k: int, code: Binding) -> Formula:

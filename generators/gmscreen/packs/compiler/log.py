@@ -23,7 +23,7 @@ from gmscreen.packs.compiler.scope import Scope
 from gmscreen.packs.compiler.terms import EMPTY, NO, YES, ZERO, Shape, Term, either, plain
 from gmscreen.packs.compiler.uses import Use
 from gmscreen.packs.model import Log, Tracked
-from gmscreen.packs.program import Above
+from gmscreen.packs.program import ROSTER, Above
 
 WHO, TARGET = "who", "target"
 
@@ -184,8 +184,9 @@ class LogRow:
                     self._builder.field(f"{side}.after.{name}", after[name].held[0], track.type)
                     for side, after in self._after.items()
                 )
+                row_of = (track.shape.table or ROSTER) if track.shape.numbered else ""
                 found.append(
-                    Tracked(name, track.label, track.type, track.first, who, target, track.per_round)
+                    Tracked(name, track.label, track.type, track.first, who, target, track.per_round, row_of)
                 )
         first = roster.scope.builder.field(f"{STAMP}:first", ZERO, Type.NUMBER)
         return (

@@ -21,9 +21,8 @@ from gmscreen.packs.reading import range_in_words
 # A row with nothing but these is still empty.
 _IDLE = ("round", "void", "note")
 _IN_ONE_CELL = 8
-_BEGUN, _LIVE = ":begun", ":live"
 # What holds in every row that counts.
-COUNTING = {_BEGUN: True, _LIVE: True, Log.COUNTS: True}
+COUNTING = {Log.BEGUN: True, Log.LIVE: True, Log.COUNTS: True}
 
 Reason = tuple[Node, Node]
 
@@ -35,7 +34,7 @@ class Verdict:
         self._scope, self._builder, self._void = scope, scope.builder, cells["void"].node
         self._columns = columns
         typed = (cells[name].typed or NO for name in columns if name not in _IDLE)
-        self.begun = self._builder.pin(_BEGUN, some(_said(Name(PROBLEM)), *typed), Type.YES_NO)
+        self.begun = self._builder.pin(Log.BEGUN, some(_said(Name(PROBLEM)), *typed), Type.YES_NO)
 
     def admit(self, who: Node, target: Node, aimed: Node, action: Node, filled: Node) -> Node:
         """The guard of a row that names its fighters properly, and is not void."""
@@ -51,7 +50,7 @@ class Verdict:
             reasons.append((_said(problem), joined("mend ", name, " on the Roster. ", problem)))
         self._slip = self._builder.pin(":slip", first_of(reasons, EMPTY), Type.TEXT, self.begun)
         live = every(opposite(self._void), call("=", self._slip, ""))
-        return self._builder.pin(_LIVE, live, Type.YES_NO, self.begun)
+        return self._builder.pin(Log.LIVE, live, Type.YES_NO, self.begun)
 
     def judge(
         self, action: Node, deeds: Sequence[Deed], keys: FightKeys, uses: Sequence[Use]
@@ -70,11 +69,16 @@ class Verdict:
                 (either(one_of(action, names), test, NO), why) for test, why in self._reason(its, place)
             ]
         throws = [(use, throw) for use in uses for throw in use.throws()]
-        reasons += [reason for _, throw in throws for reason in _bad_roll(throw, self._columns)]
-        self._refusal = self._first(":refusal", reasons)
+        bad = [found for _, throw in throws for found in _bad_roll(throw, self._columns)]
+        rolls = self._first(":refusal", [(every(needed, test), why) for needed, test, why in bad])
+        # One test clears nearly every row of all of these.
+        any_bad = some(*(test for _, test, _ in bad))
+        self._refusal = self._first(":refusal", reasons, either(any_bad, rolls, EMPTY))
         waits = self._first(":waits", [self._waits(use, throw) for use, throw in throws if throw.keys.by])
-        self._wait = builder.pin(Log.WAIT, waits, Type.TEXT)
-        self.objections = (self._refusal, self._wait)
+        theirs = [self._rolls_own(throw) for _, throw in throws if throw.keys.by]
+        self._wait = builder.pin(Log.WAIT, either(some(*theirs), waits, EMPTY), Type.TEXT, scope.guard)
+        # Without that test, which reads even the rolls that an action ignores.
+        self.objections = (self._first(":refusal", reasons), rolls, self._wait)
         clear = every(call("=", self._refusal, ""), call("=", self._wait, ""))
         counts = builder.pin(Log.COUNTS, clear, Type.YES_NO, scope.guard)
         outcomes = [
@@ -105,17 +109,18 @@ class Verdict:
             return [(test, Literal("the rules do not allow this.") if why == EMPTY else why)]
         return []
 
-    def _first(self, name: str, reasons: Sequence[Reason]) -> Node:
+    def _first(self, name: str, reasons: Sequence[Reason], rest: Node = EMPTY) -> Node:
         """The words of the first reason that holds, over as many cells as that takes."""
-        rest: Node = EMPTY
         for start in reversed(range(0, len(reasons), _IN_ONE_CELL)):
             some_of_them = first_of(list(reasons[start : start + _IN_ONE_CELL]), rest)
             rest = self._builder.step(name, some_of_them, Type.TEXT, self._scope.guard)
         return rest
 
+    def _rolls_own(self, throw: Throw) -> Node:
+        return self._scope.read(f"{throw.keys.by}.rolls_own").node
+
     def _waits(self, use: Use, throw: Throw) -> Reason:
-        by = throw.keys.by
-        theirs = self._scope.read(f"{by}.rolls_own").node
+        by, theirs = throw.keys.by, self._rolls_own(throw)
         test = either(throw.needed, every(opposite(throw.typed), theirs, throw.dice.has_dice()), NO)
         column = throw.keys.asks_for or throw.keys.column
         if column and column not in self._columns:
@@ -143,16 +148,19 @@ def _said(words: Node) -> Node:
     return call("<>", words, "")
 
 
-def _bad_roll(throw: Throw, columns: Mapping[str, str]) -> Iterator[Reason]:
+def _bad_roll(throw: Throw, columns: Mapping[str, str]) -> Iterator[tuple[Node, Node, Node]]:
+    """Whether the roll is needed, whether it will not do, and the words for that."""
     entry, thrown = throw.dice.entry, throw.dice.thrown()
     label = columns.get(throw.keys.column) or throw.keys.label or entry.label
     outside = some(call("<", throw.given, entry.low), call(">", throw.given, entry.high))
     yield (
-        every(throw.needed, throw.typed, outside),
+        throw.needed,
+        every(throw.typed, outside),
         joined(f"{label}: ", throw.given, f" will not do. Give {range_in_words(entry)}."),
     )
     if isinstance(thrown, Pool):
         yield (
-            every(throw.needed, opposite(throw.typed), call(">", thrown.size, limits.WORKBOOK_POOL)),
+            throw.needed,
+            every(opposite(throw.typed), call(">", thrown.size, limits.WORKBOOK_POOL)),
             Literal(f"{label}: the sheet rolls at most {limits.WORKBOOK_POOL} dice. Roll these yourself."),
         )

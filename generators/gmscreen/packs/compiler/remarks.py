@@ -64,11 +64,12 @@ def ignored(
         return Literal(f", {columns[column][0].label}")
 
     astray = every(cells["target"].typed or NO, call("<>", cells["target"].key, target))
-    tests, labels = [astray], [either(astray, label("target"), EMPTY)]
+    tests, labels = [astray], []
     for readers, group in groups.items():
         typed = [cells[column].typed or NO for column in group]
         named = joined(*(either(its, label(column), EMPTY) for its, column in zip(typed, group, strict=True)))
         tests.append(either(one_of(action, readers), NO, some(*typed)))
         labels.append(either(one_of(action, readers), EMPTY, named))
-    words = joined(" Ignored by ", action, ":", call("MID", together(cells.builder, labels), 2, 999), ".")
+    listed = joined(either(astray, label("target"), EMPTY), together(cells.builder, labels))
+    words = joined(" Ignored by ", action, ":", call("MID", listed, 2, 999), ".")
     return either(some(*tests), words, EMPTY)

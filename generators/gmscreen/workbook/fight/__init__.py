@@ -17,7 +17,7 @@ from gmscreen.workbook.grid import Sheet
 def add_fight(binder: Binder, fight: Fight) -> list[Sheet]:
     """Gives the sheets, with the two that are used most at the front."""
     roster = RosterSheet(binder, fight)
-    log = LogSheet(binder, fight)
+    log = LogSheet(binder, fight, roster.bench)
     status = StatusSheet(binder, fight, roster, log)
     add_panel(binder, fight, log, status)
     carry, stale = add_carry(binder, fight, roster, log, status)

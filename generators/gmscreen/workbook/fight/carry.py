@@ -16,6 +16,7 @@ from gmscreen.workbook.binder import Binder
 from gmscreen.workbook.fight.log import LogSheet
 from gmscreen.workbook.fight.roster import STAMP, RosterSheet
 from gmscreen.workbook.fight.status import StatusSheet
+from gmscreen.workbook.fight.steering import row_by_row
 from gmscreen.workbook.form import EDGE, head
 from gmscreen.workbook.grid import Binding, Cell, Range, Sheet, formula
 from gmscreen.workbook.look import DASH, MUTED
@@ -117,10 +118,10 @@ def _checksums(log: LogSheet) -> Range:
     row: Binding = 1
     for weight, read in enumerate(reads[:8]):
         row = formula("row + weight * INT(N(cell))", row=row, weight=7**weight % 997, cell=read.cell)
-    text = 'IF(outcome = "", above, MOD(above * 31 + row, prime) + 1)'
-    column.fill(
-        formula(text, outcome=log.cells.bound[Log.OUTCOME], above=column.above, row=row, prime=_PRIME)
-    )
+    begun = log.cells.bound[Log.BEGUN]
+    own = log.bench.put("Sum of what is typed", formula("IF(begun, row, 0)", begun=begun, row=row))
+    text = "IF(begun, MOD(above * 31 + own, prime) + 1, above)"
+    column.fill(row_by_row(formula(text, begun=begun, above=column.above, own=own, prime=_PRIME)))
     with_first(column, 0)
     return column
 

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from gmscreen.formula import Type
 from gmscreen.packs.entry import Entry, Kind
-from gmscreen.packs.model import FIRST_ROLL_IN_LOG, Fight, Log, LogDie
-from gmscreen.packs.program import PROBLEM, Above, Pool, Roll, State
+from gmscreen.packs.model import FIRST_ROLL_IN_LOG, Fight, Log
+from gmscreen.packs.program import PROBLEM, Above, Field, State
 from gmscreen.packs.record import ROLL_NUMBERS
 from gmscreen.workbook.bench import Columns, with_first
 from gmscreen.workbook.binder import Binder
 from gmscreen.workbook.emitter import Emitter
+from gmscreen.workbook.fight import shown
 from gmscreen.workbook.fight.memory import Memory
+from gmscreen.workbook.fight.steering import LogColumns, in_one_sweep, row_by_row
 from gmscreen.workbook.form import EDGE, Form, head
 from gmscreen.workbook.grid import Binding, Range, formula
-from gmscreen.workbook.inlining import inlined
+from gmscreen.workbook.grid.formulas import Spelling, as_formula
 from gmscreen.workbook.inputs import column_width, input_style, is_wordy, make_input
 from gmscreen.workbook.look import BLANK_ZERO, MUTED, SHADE
-from gmscreen.workbook.names import DICE_SHOWN, OUTCOMES, SEEDED
+from gmscreen.workbook.names import DICE_SHOWN, OUTCOMES
 from gmscreen.workbook.reading import problem, read_all, reading
+from gmscreen.workbook.tuning import moving, tuned
 
 PANEL_ROWS = 6
 _ROW_HEIGHT = 26
@@ -27,10 +31,18 @@ _SENTENCE_WIDTH = 66
 # The panel's turn, name and health come first in the columns that the sentence spans.
 _TURN, _NAME, _HEALTH = 5, 13, 9.5
 _NUMBER, _TEXT = 7, 23
+_READ_ELSEWHERE = (Log.ROUND, Log.BEGUN, Log.COUNTS, Log.OUTCOME, Log.WHO, Log.TARGET, shown.AWAITED)
 
 
 class _Row(Emitter):
     memory: Memory
+    problems: Range
+    moving: Collection[str]
+
+    def finished(self, field: Field, content: Binding) -> Binding:
+        if field.name in self.memory.homes:
+            return in_one_sweep(content, self.problems)
+        return row_by_row(content) if field.name in self.moving else content
 
     def earlier(self, field: State | Above) -> Binding:
         if isinstance(field, State):
@@ -39,7 +51,7 @@ class _Row(Emitter):
 
 
 class LogSheet:
-    def __init__(self, binder: Binder, fight: Fight) -> None:
+    def __init__(self, binder: Binder, fight: Fight, roster: Columns) -> None:
         self._binder, self._fight, self.height = binder, fight, binder.options.rows
         self.sheet = sheet = binder.sheet(
             "Fight", "The log, and who stands how.", tab=binder.look.accent, zoom=90
@@ -55,9 +67,9 @@ class LogSheet:
         self.form = Form(binder, sheet.cell(self.top, self._damage.last + 2), fight.log_columns, self.height)
         self._lay_out_typed()
         # The panel may need some columns beyond the typed ones.
-        self.bench = Columns(sheet, self.top, self.form.beyond + len(fight.panel) + 4, self.height)
+        self.bench = LogColumns(sheet, self.top, self.form.beyond + len(fight.panel) + 4, self.height)
         self.cells = cells = _Row(binder, self.bench, fight.log)
-        self.memory = cells.memory = Memory(self.bench, fight.tracked)
+        self.memory = cells.memory = Memory(binder, self.bench, roster, fight)
         self._emit()
         self._show()
 
@@ -102,7 +114,7 @@ class LogSheet:
         )
 
     def _emit(self) -> None:
-        binder, bench, cells, form, program = self._binder, self.bench, self.cells, self.form, self._fight.log
+        binder, bench, cells, form, fight = self._binder, self.bench, self.cells, self.form, self._fight
         rolls = bench.slot("Roll number").define(ROLL_NUMBERS)
         cells.roll_number = rolls.put_each(range(FIRST_ROLL_IN_LOG, FIRST_ROLL_IN_LOG + self.height)).here
         formulas = [reading(binder, bench, entry, form.raw(entry.name)) for entry in form.entries]
@@ -113,22 +125,37 @@ class LogSheet:
             rules=binder.problem,
             own=problem(binder, bench, form.entries, places),
         )
-        cells.bound[PROBLEM] = bench.put("Problem", words)
-        cells.places |= self.memory.homes() | {Log.RESULT: self._sentence.column_at(0)}
-        for field in (*program.fields, *self._fight.status.fields):
-            if isinstance(field, Above) and field.of not in cells.places:
-                cells.places[field.of] = bench.slot(field.of)
-        firsts = {
-            f.of: f.first for f in (*program.fields, *self._fight.status.fields) if isinstance(f, Above)
+        cells.problems = bench.slot("Problem").fill(words)
+        cells.bound[PROBLEM] = cells.problems.here
+        cells.bound[shown.LABELS] = binder.listed([entry.label for entry in form.entries])
+        cells.places |= self.memory.homes | {
+            Log.RESULT: self._sentence.column_at(0),
+            shown.DICE: self._dice,
+            shown.DAMAGE: self._damage,
         }
+        firsts = {f.of: f.first for f in (*fight.log.fields, *fight.status.fields) if isinstance(f, Above)}
         for name, first in firsts.items():
+            if name not in cells.places:
+                cells.places[name] = bench.slot(name)
             with_first(cells.places[name], formula("first", first=first))
-        shown = {getattr(die, part) for die in self._fight.dice for part in ("used", "typed", "value")}
-        own = (Log.COUNTS, Log.OUTCOME, Log.WHO, Log.TARGET, Log.WAIT)
-        cells.inlined = inlined(program, {*shown, Log.DAMAGE}, {*cells.places, *own})
+        seeded = list(shown.seeded(fight)) if binder.has_macros else []
+        fields = list(self.memory.with_bundles([*fight.log.fields, *shown.shown(fight), *seeded]))
+        wanted = {*cells.places, *_READ_ELSEWHERE, *(step.name for step in seeded)}
+        cells.program, cells.inlined = tuned(fields, wanted, self._length_of)
+        cells.moving = moving(cells.program.fields)
         cells.emit()
-        self.memory.record(cells, *(cells.bound[name] for name in (Log.COUNTS, Log.WHO, Log.TARGET)))
+        self.memory.record(*(cells.bound[name] for name in (Log.COUNTS, Log.WHO, Log.TARGET)))
         self.outcomes: Range = cells.places[Log.OUTCOME].define(OUTCOMES)
+        for step in seeded:
+            cells.places[step.name].define(step.name)
+
+    def _length_of(self, name: str) -> int:
+        """The most characters that a name takes in one of the log's formulas."""
+        binding = self.cells.bound.get(name, self._binder.shared.get(name))
+        if binding is not None:
+            return len(Spelling(as_formula(binding), self.sheet, self.top).at(self.top + self.height))
+        reference = len(f"$ABC{self.top + self.height}")
+        return 3 * reference + 30 if name.endswith(":typed") else reference
 
     def _show(self) -> None:
         look, cells, sheet = self._binder.look, self.cells, self.sheet
@@ -142,16 +169,10 @@ class LogSheet:
         self._sentence.fill(None, line.but(align="left", wrap=True)).column_at(0).define("fight_result")
         for row in range(self.height):
             self._sentence.row_at(row).merge()
-        counts = cells.bound[Log.COUNTS]
-        self._dice.fill(
-            self._dice_words(self._awaited()), line.but(size=8, align="left", wrap=True, color=MUTED)
-        ).define(DICE_SHOWN)
-        damage = formula(
-            'IF(outcome = "", "", damage)', outcome=self.outcomes.here, damage=cells.bound[Log.DAMAGE]
-        )
-        self._damage.fill(damage, line.but(size=12, bold=True, number_format=BLANK_ZERO)).define(
-            "fight_damage"
-        )
+        self._dice.fill(None, line.but(size=8, align="left", wrap=True, color=MUTED)).define(DICE_SHOWN)
+        self._damage.fill(None, line.but(size=12, bold=True, number_format=BLANK_ZERO)).define("fight_damage")
+        before, awaited = self.form.block.left - 1, cells.bound[shown.AWAITED]
+        self.form.block.highlight(formula("COLUMN() - before = it", before=before, it=awaited), look.awaited)
         for word, style in ((Log.REFUSED, look.alarm), (Log.WAITING, look.caution), (Log.VOID, look.faded)):
             self._sentence.to(self._damage).highlight(
                 formula("it = word", it=self.outcomes.here, word=word), style
@@ -162,53 +183,8 @@ class LogSheet:
         # A void row's Round still holds.
         ignored = self.form.columns["who"].to(self.form.block[-1])
         ignored.highlight(formula("it = word", it=self.outcomes.here, word=Log.VOID), look.struck)
-        if self._binder.has_macros:
-            self._list_seeded(counts)
         sheet.freeze(self.form.block[0])
         sheet.select(self.form.columns["who"][min(len(self._binder.options.log), self.height - 1)])
         everyday = [self.form.columns[entry.name] for entry in self.form.entries if not entry.rare]
         area = sheet.cell(1, 1).to(everyday[-1])
         sheet.set_up_print(landscape=True, area=area, titles=sheet.cell(self.top - 1, 1))
-
-    def _awaited(self) -> Binding:
-        """Mark the cell that a row waits for, and give the number of its column."""
-        text = "IF(outcome = waiting, VALUE(LEFT(wait, digits)), 0)"
-        known = {"outcome": self.outcomes.here, "wait": self.cells.bound[Log.WAIT]}
-        awaited = self.bench.put(
-            "Waits for", formula(text, waiting=Log.WAITING, digits=Log.WAIT_COLUMN, **known)
-        )
-        here = formula("COLUMN() - before = awaited", before=self.form.block.left - 1, awaited=awaited)
-        self.form.block.highlight(here, self._binder.look.awaited)
-        return awaited
-
-    def _dice_words(self, awaited: Binding) -> Binding:
-        words: Binding = ""
-        for die in self._fight.dice:
-            known = {name: self.cells.bind(getattr(die, name)) for name in ("used", "typed", "value")}
-            text = 'words & IF(used, label & IF(typed, value, "[" & value & "]") & size, "")'
-            words = formula(text, words=words, label=f", {die.label} ", size=self._pool_words(die), **known)
-        return formula(
-            'IF(counts, MID(words, 3, 250), IF(awaited = 0, "", "Type it under " & INDEX(labels, awaited)))',
-            counts=self.cells.bound[Log.COUNTS],
-            words=words,
-            awaited=awaited,
-            labels=self._binder.listed([entry.label for entry in self.form.entries]),
-        )
-
-    def _pool_words(self, die: LogDie) -> Binding:
-        roll = self._fight.log.by_name[die.roll]
-        if isinstance(roll, Roll) and isinstance(roll.dice, Pool):
-            return formula('" of " & size', size=self.cells.formula(roll.dice.size))
-        return ""
-
-    def _list_seeded(self, counts: Binding) -> None:
-        """For Keep this roll: what each typed column would hold, had its seeded roll been typed."""
-        for column in dict.fromkeys(die.column for die in self._fight.dice if die.column):
-            value: Binding = ""
-            for die in self._fight.dice:
-                if die.column == column:
-                    known = {name: self.cells.bind(getattr(die, name)) for name in ("used", "typed", "value")}
-                    value = formula("IF(AND(used, NOT(typed)), value, rest)", rest=value, **known)
-            self.bench.slot(f"Seeded {column}").fill(
-                formula('IF(counts, it, "")', counts=counts, it=value)
-            ).define(SEEDED + column)

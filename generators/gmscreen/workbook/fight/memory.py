@@ -6,87 +6,132 @@ fighter: where their last row is. So a row costs the same however long the log i
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import cast
 
-from gmscreen.formula import Node
-from gmscreen.packs.model import Tracked
-from gmscreen.packs.program import ROSTER, State
+from gmscreen.formula import Name, Node, Type, call
+from gmscreen.packs.entry import NEUTRAL, Kind
+from gmscreen.packs.model import Fight, Log, Tracked
+from gmscreen.packs.program import ROSTER, Field, State, Step
 from gmscreen.workbook.bench import Columns, with_first
+from gmscreen.workbook.binder import Binder
 from gmscreen.workbook.emitter import Emitter
-from gmscreen.workbook.grid import Binding, Formula, Range, formula
+from gmscreen.workbook.fight.bundles import Bundle, bundled
+from gmscreen.workbook.fight.steering import row_by_row
+from gmscreen.workbook.grid import Binding, Formula, Range, formula, from_node
 
 _DIGITS = 5
 
 
 class Memory:
-    """A place is twice the row's number in the log, plus 1 if the fighter was its target; 0 is no row."""
+    """A place is 1 for Who or 2 for Target, and four digits: the row's number plus 1. Zeros are no row."""
 
-    def __init__(self, bench: Columns, tracked: Sequence[Tracked]) -> None:
-        self._tracked = {field.name: field for field in tracked}
-        self._after = {
-            f.name: (bench.slot(f"Who's {f.label}"), bench.slot(f"Target's {f.label}")) for f in tracked
-        }
+    def __init__(self, binder: Binder, bench: Columns, roster: Columns, fight: Fight) -> None:
+        bases = {field.name: base for field in fight.tracked if (base := _base(binder, fight, field))}
+        self._bundles = {bundle.name: bundle for bundle in bundled(fight.tracked, bases)}
+        self._holding = {field.name: bundle for bundle in self._bundles.values() for field in bundle.fields}
+        self._firsts = {name: _first(binder, roster, bundle) for name, bundle in self._bundles.items()}
+        self._after: dict[str, Range] = {}
+        self._endings: list[Step] = []
+        # Where the program should put the fields that hold a fighter after the row.
+        self.homes: dict[str, Range] = {}
+        for name, bundle in self._bundles.items():
+            who, target = (self._home(bench, side, bundle) for side in ("who", "target"))
+            self._after[name] = who.to(target)
         self._places = bench.slot("Last rows")
         with_first(self._places, formula('""'))
         self._found: dict[tuple[Emitter, Node], tuple[Binding, Binding]] = {}
 
-    def homes(self) -> dict[str, Range]:
-        """Where the log's program should put the fields that hold a fighter after the row."""
-        return {
-            name: column
-            for field in self._tracked.values()
-            for name, column in zip((field.who, field.target), self._after[field.name], strict=True)
-        }
+    def _home(self, bench: Columns, side: str, bundle: Bundle) -> Range:
+        value, label = bundle.joined(lambda field: Name(getattr(field, side))), bundle.label
+        if not isinstance(value, Name) or value.name in self.homes:
+            guarded = call("IF", Name(Log.COUNTS), value, NEUTRAL[bundle.type])
+            self._endings.append(Step(f":after:{side}:{bundle.name}", guarded, bundle.type))
+            value = Name(self._endings[-1].name)
+        return self.homes.setdefault(value.name, bench.slot(f"{side.title()}'s {label}"))
 
-    def record(self, cells: Emitter, counts: Binding, who: Binding, target: Binding) -> None:
-        """Fill what the program has not, once it is emitted."""
-        for field in self._tracked.values():
-            for name, column in zip((field.who, field.target), self._after[field.name], strict=True):
-                if cells.places[name] != column:
-                    column.fill(cells.bind(name))
-        above, place = self._places.above, formula("2 * (ROW() - top)", top=self._places.top - 1)
+    def with_bundles(self, fields: Sequence[Field]) -> Iterator[Field]:
+        """The log's fields, reading and writing whole bundles."""
+        read: dict[tuple[Node, str], Name] = {}
+        for field in fields:
+            if isinstance(field, State) and (bundle := self._holding[field.tracked]).bases:
+                if (key := (field.fighter, bundle.name)) not in read:
+                    read[key] = Name(f"{field.name}, and the rest")
+                    yield State(read[key].name, field.fighter, bundle.name, bundle.type)
+                field = Step(field.name, bundle.part(field.tracked, read[key]), field.type)
+            yield field
+        yield from self._endings
+
+    def record(self, counts: Binding, who: Binding, target: Binding) -> None:
+        """Have each row that counts note itself as its fighters' last."""
+        above, row = self._places.above, formula("ROW() - top", top=self._places.top - 2)
         text = 'above & REPT("0", MAX(0, digits * MAX(who, target) - LEN(above)))'
-        padded = formula(text, above=above, digits=_DIGITS, who=who, target=target)
-        with_who = _written(padded, who, place)
-        # With no target, Who's place is written a second time.
-        both = _written(
-            with_who,
-            formula("IF(target = 0, who, target)", target=target, who=who),
-            formula("place + (target > 0)", place=place, target=target),
+        one = _written(formula(text, above=above, digits=_DIGITS, who=who, target=target), who, 1, row)
+        known = {"counts": counts, "target": target, "both": _written(one, target, 2, row), "one": one}
+        self._places.fill(
+            row_by_row(formula("IF(counts, IF(target, both, one), above)", above=above, **known))
         )
-        self._places.fill(formula("IF(counts, both, above)", counts=counts, both=both, above=above))
 
     def state(self, cells: Emitter, field: State, *, at_end: bool) -> Formula:
-        """A tracked field before the formula's own row, or else below the last row."""
-        fighter, (who, target) = cells.formula(field.fighter), self._after[field.tracked]
-        if (cells, field.fighter) not in self._found:
-            place = formula(
-                'IF(fighter = 0, 0, VALUE("0" & MID(places, digits * fighter - digits + 1, digits)))',
-                fighter=fighter,
-                places=self._places[-1] if at_end else self._places.above,
-                digits=_DIGITS,
-            )
-            found = cells.bench.put("Last place", place)
-            row = cells.bench.put("Last row", formula("INT(place / 2) + 1", place=found))
-            self._found[cells, field.fighter] = row, formula("MOD(place, 2) + 1", place=found)
-        row, side = self._found[cells, field.fighter]
-        both = who.to(target)
-        return formula(
-            "IF(row = 1, INDEX(first, fighter + 1), INDEX(after, row, side))",
-            first=cells.bind(f"{ROSTER}:{self._tracked[field.tracked].first}"),
+        """A tracked field or a bundle, before the formula's own row or else below the last row."""
+        bundle = self._bundles.get(field.tracked) or self._holding[field.tracked]
+        fighter, (row, side) = cells.formula(field.fighter), self._last(cells, field.fighter, at_end)
+        both = self._after[bundle.name]
+        whole = formula(
+            "IF(row, INDEX(after, row, side), INDEX(first, fighter + 1))",
             after=both.up().to(both) if at_end else both.earlier,
+            first=self._firsts[bundle.name],
             row=row,
             side=side,
             fighter=fighter,
         )
+        if field.tracked == bundle.name:
+            return whole
+        return from_node(bundle.part(field.tracked, Name("whole")), lambda _: whole)
+
+    def _last(self, cells: Emitter, fighter: Node, at_end: bool) -> tuple[Binding, Binding]:
+        """Cells with the two parts of a fighter's place."""
+        if (cells, fighter) not in self._found:
+            places, n = self._places[-1] if at_end else self._places.above, cells.formula(fighter)
+            text = 'IF(n, VALUE("0" & MID(places, at, digits)), 0)'
+            row = formula(text, n=n, places=places, at=_digit(n, 2), digits=_DIGITS - 1)
+            found = cells.bench.put("Last row", row)
+            text = 'IF(row, IF(MID(places, at, 1) = "1", 1, 2), 0)'
+            side = cells.bench.put("Side", formula(text, row=found, places=places, at=_digit(n, 1)))
+            self._found[cells, fighter] = found, side
+        return self._found[cells, fighter]
 
 
-def _written(text: Binding, fighter: Binding, place: Binding) -> Formula:
+def _first(binder: Binder, roster: Columns, bundle: Bundle) -> Binding:
+    """The roster's column of what each fighter starts with, from fighter 0."""
+    value = bundle.joined(lambda field: Name(f"{ROSTER}:{field.first}"))
+    if isinstance(value, Name):
+        return binder.shared[value.name]
+    column = roster.slot(bundle.label)
+    whole = from_node(value, lambda name: cast(Range, binder.shared[name]).here)
+    return column.up().to(column).fill(whole)
+
+
+def _base(binder: Binder, fight: Fight, field: Tracked) -> int:
+    """How many values a field can take, if they are whole numbers from 0; and otherwise 0."""
+    if field.type is Type.YES_NO:
+        return 2
+    if field.row_of:
+        return len(binder.indexes[field.row_of].names) + 1
+    round = fight.log.inputs["round"].entry
+    if field.who == field.target == Log.ROUND and round.kind is Kind.WHOLE and round.low >= 0:
+        return int(round.high) + 2
+    return 0
+
+
+def _digit(fighter: Binding, place: int) -> Formula:
+    """Where one of a fighter's digits is in the text."""
+    return formula("digits * fighter - back", digits=_DIGITS, fighter=fighter, back=_DIGITS - place)
+
+
+def _written(text: Binding, fighter: Binding, side: int, row: Binding) -> Formula:
+    # A place never starts with 0, so it needs no TEXT, which is slow.
+    place = formula("row + side", row=row, side=side * 10 ** (_DIGITS - 1))
     return formula(
-        "REPLACE(text, digits * fighter - digits + 1, digits, TEXT(place, zeros))",
-        text=text,
-        fighter=fighter,
-        place=place,
-        digits=_DIGITS,
-        zeros="0" * _DIGITS,
+        "REPLACE(text, at, digits, place)", text=text, at=_digit(fighter, 1), place=place, digits=_DIGITS
     )

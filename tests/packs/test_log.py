@@ -215,3 +215,33 @@ def test_a_called_total_replaces_both_rolls_and_the_largest_fighter_can_roll_a_b
     rows = play({**hit, "damage_total": 3, "bonus_roll": 9}, hit, game="nehwon", roster=roster).rows
     assert rows[0].damage == 3
     assert 2 + 11 <= rows[1].damage <= 2 + 66
+
+
+def test_a_row_may_have_many_dice_and_each_is_checked(load):
+    names = [f"die_{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
+    dice = {name: {"block": n, "sides": 6} for n, name in enumerate(names)}
+    given = "IF(who.shame > {}, who_roll - who.grit, target_roll + target.grit)"
+    used = {
+        name: {"typed": f"AND(target_roll > 0, amount = {n})", "given": given.format(n)}
+        for n, name in enumerate(names)
+    }
+    pack = load(f"""
+        calculators:
+          jeer: {{dice: {dice}, steps: {{sting: {" + ".join(names)}}}, outputs: [sting]}}
+        roster: {{columns: {{grit: 2}}}}
+        fight:
+          tracked: {{shame: {{first: 0}}}}
+          status: {{out: shame > 999, health: 1}}
+          panel: [shame]
+          columns: {{weapon: remove}}
+          uses: {{jeering: {{calculator: jeer, dice: {used}}}}}
+          actions:
+            taunt: {{needs_target: yes, target: {{shame: target.shame + jeering.sting}}}}
+            adjust: {{who: {{shame: who.shame + amount}}}}
+            equip: remove
+    """)
+    rows = [{"who": "Ana", "target": "Bo", "amount": 23, "target_roll": roll} for roll in (4, 5)]
+    assert [row.result for row in play(*rows, game=pack, roster=PAIR).rows] == [
+        "Ana: taunt.",
+        "Refused: Die x: 7 will not do. Give a whole number from 1 to 6.",
+    ]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from gmscreen import limits
 from gmscreen.files.yaml_text import Place
 from gmscreen.formula import Literal, Name, Node, Type, call
+from gmscreen.formula.tree import extent
 from gmscreen.packs.compiler import terms
 from gmscreen.packs.compiler.actions import Deed, one_of
 from gmscreen.packs.compiler.expressions import condition, text
@@ -21,6 +22,8 @@ from gmscreen.packs.reading import range_in_words
 # A row with nothing but these is still empty.
 _IDLE = ("round", "void", "note")
 _IN_ONE_CELL = 8
+# The most that a shortcut may hold.
+_LONGEST, _DEEPEST, _MOST_TESTS = 4_000, 40, 30
 # What holds in every row that counts.
 COUNTING = {Log.BEGUN: True, Log.LIVE: True, Log.COUNTS: True}
 
@@ -72,8 +75,7 @@ class Verdict:
         bad = [found for _, throw in throws for found in _bad_roll(throw, self._columns)]
         rolls = self._first(":refusal", [(every(needed, test), why) for needed, test, why in bad])
         # One test clears nearly every row of all of these.
-        any_bad = some(*(test for _, test, _ in bad))
-        self._refusal = self._first(":refusal", reasons, either(any_bad, rolls, EMPTY))
+        self._refusal = self._first(":refusal", reasons, self._only_if([test for _, test, _ in bad], rolls))
         waits = self._first(":waits", [self._waits(use, throw) for use, throw in throws if throw.keys.by])
         theirs = [self._rolls_own(throw) for _, throw in throws if throw.keys.by]
         self._wait = builder.pin(Log.WAIT, either(some(*theirs), waits, EMPTY), Type.TEXT, scope.guard)
@@ -115,6 +117,13 @@ class Verdict:
             some_of_them = first_of(list(reasons[start : start + _IN_ONE_CELL]), rest)
             rest = self._builder.step(name, some_of_them, Type.TEXT, self._scope.guard)
         return rest
+
+    def _only_if(self, tests: Sequence[Node], words: Node) -> Node:
+        """The same words, which are empty unless a test holds. If it fits, that is tested first."""
+        length, depth = extent(quick := either(some(*tests), words, EMPTY))
+        if length > _LONGEST or depth > _DEEPEST or len(tests) > _MOST_TESTS:
+            return words
+        return self._builder.step(":refusal", quick, Type.TEXT, self._scope.guard)
 
     def _rolls_own(self, throw: Throw) -> Node:
         return self._scope.read(f"{throw.keys.by}.rolls_own").node

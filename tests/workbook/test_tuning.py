@@ -3,6 +3,7 @@
 import random
 import textwrap
 from itertools import product
+from math import prod
 
 import pytest
 
@@ -105,12 +106,18 @@ def test_a_bundle_gives_back_each_of_its_fields():
     kinds = {name: Type.YES_NO if base == 2 else Type.NUMBER for name, base in bases.items()}
     tracked = [Tracked(name, name, kind, "", "", "", False) for name, kind in kinds.items()]
     bundles = bundled([*tracked, Tracked("free", "", Type.NUMBER, "", "", "", False)], bases)
-    assert [bundle.name for bundle in bundles] == ["flag+weapon+foe+down+round", "friend", "free"]
+    assert [bundle.name for bundle in bundles] == ["round+weapon+foe", "friend+flag+down", "free"]
     for ends in product(*((0, 1, base - 1) for base in bases.values())):
         values = dict(zip(bases, ends, strict=True))
         for bundle in bundles[:2]:
             whole = Literal(compile_node(bundle.joined(lambda field: Name(field.name)))(values))
             assert all(compile_node(bundle.part(f.name, whole))({}) == values[f.name] for f in bundle.fields)
+
+
+def test_no_mod_in_a_bundle_has_a_quotient_that_older_excel_refuses():
+    bases = {f"flag{n}": 2 for n in range(70)} | {"round": 10_001}
+    tracked = [Tracked(name, name, Type.NUMBER, "", "", "", False) for name in bases]
+    assert max(prod(bundle.bases) // bundle.bases[0] for bundle in bundled(tracked, bases)) == 2**27
 
 
 ODD_GAME = """

@@ -14,8 +14,8 @@ from math import prod
 from gmscreen.formula import Node, Type, call, simplify
 from gmscreen.packs.model import Tracked
 
-# Eleven digits: exact in a cell, and a quotient that Excel's MOD takes.
-_LARGEST = 10**11
+# Eleven digits are exact in a cell. Microsoft documents #NUM! from older Excel's MOD at a quotient of 2^27.
+_LARGEST, _QUOTIENT = 10**11, 2**27
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,14 @@ class Bundle:
 def bundled(tracked: Sequence[Tracked], bases: Mapping[str, int]) -> list[Bundle]:
     """Every field in a bundle. `bases` has those that are known to be whole, from 0 to under that."""
     groups: list[list[Tracked]] = []
-    for field in tracked:
-        if field.name in bases:
-            if not groups or prod(bases[each.name] for each in [*groups[-1], field]) > _LARGEST:
-                groups.append([])
-            groups[-1].append(field)
+    # The widest digit is the lowest, so that no MOD has a small divisor.
+    for field in sorted((f for f in tracked if f.name in bases), key=lambda f: -bases[f.name]):
+        if not groups or not _fits([bases[each.name] for each in [*groups[-1], field]]):
+            groups.append([])
+        groups[-1].append(field)
     groups += [[field] for field in tracked if field.name not in bases]
     return [Bundle(tuple(g), tuple(bases[field.name] for field in g) if g[1:] else ()) for g in groups]
+
+
+def _fits(bases: Sequence[int]) -> bool:
+    return prod(bases) <= _LARGEST and prod(bases[1:]) <= _QUOTIENT

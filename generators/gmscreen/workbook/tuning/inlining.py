@@ -87,11 +87,11 @@ class Inliner:
         self._sizes[field.name] = self._size_of(field)
 
     def _try_step(self, step: Step, readers: Sequence[Field]) -> None:
-        if not self._pays(step, readers):
+        if any(isinstance(reader, Input) for reader in readers) or not self._pays(step, readers):
             return
         put_in = partial(substitute, by={step.name: step.formula})
         changed = [self._facts.applied(rewritten(reader, put_in)) for reader in readers]
-        if all(map(self._fits, changed)) and not any(isinstance(reader, Input) for reader in readers):
+        if all(map(self._fits, changed)):
             del self._fields[step.name]
             for reader in changed:
                 self._fields[reader.name] = reader

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from gmscreen.formula import Literal, Name, Node
 from gmscreen.model.inputs import InputKind, InputSpec
@@ -21,6 +22,8 @@ WHO, TARGET = ":picked who", ":picked target"
 
 _YES, _NO = Literal(True), Literal(False)
 _PICKERS = {WHO: ("who", "Who", "The fighter who acts."), TARGET: ("target", "Target", "Their target.")}
+# What `pickers` has returned, by pack and calculator name. Every run of a calculator calls it.
+_cache: WeakKeyDictionary[CompiledPack, dict[str, Mapping[str, InputSpec]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,18 @@ class FighterInputs:
     sides: Mapping[str, frozenset[str]]
 
 
-def pickers(pack: CompiledPack, calculator: Calculator) -> dict[str, InputSpec]:
-    """The inputs that pick fighters for `calculator`, by WHO and TARGET. None unless `pack`'s log uses it.
+def pickers(pack: CompiledPack, calculator: Calculator) -> Mapping[str, InputSpec]:
+    """The inputs that pick fighters for `calculator`, by WHO and TARGET. Empty unless `pack`'s log uses it.
 
     They are called `who` and `target`. Where the pack has such a name already, `_fighter` is added.
     """
+    known = _cache.setdefault(pack, {})
+    if calculator.name not in known:
+        known[calculator.name] = _make_pickers(pack, calculator)
+    return known[calculator.name]
+
+
+def _make_pickers(pack: CompiledPack, calculator: Calculator) -> dict[str, InputSpec]:
     if _call_of(pack, calculator) is None:
         return {}
     typed = (*calculator.inputs, *(die.entry for die in calculator.dice))

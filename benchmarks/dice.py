@@ -6,7 +6,6 @@ Making it needs uv.
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 import subprocess
@@ -16,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from figure import Figure
+from figure import Figure, median_turn
 from starting import GMSCREEN, in_turn
 
 D20 = "d20==1.1.2"
@@ -26,11 +25,12 @@ EXPRESSIONS = (
 )
 # These two show costs that the others leave out, and have no aim.
 NO_AIM = ("4d6kh3+N, never cached", "4d6kh3, with its working")
-ROUNDS = 3
+TURNS = 9
 
-# Each side runs this in its own interpreter. A new constant in every text gets past both sides' caches.
+# Each side runs this in its own interpreter, and prints a rate for each line that it is sent.
+# A new constant in every text gets past both sides' caches.
 _TIMER = """
-import itertools, json, sys, time
+import itertools, sys, time
 from {package} import roll
 fresh = itertools.count()
 def rate(action):
@@ -40,10 +40,12 @@ def rate(action):
             action()
         done += 100
     return done / spent
-rates = {{text: rate(lambda: roll(text).total) for text in sys.argv[1:]}}
-rates["4d6kh3+N, never cached"] = rate(lambda: roll(f"4d6kh3+{{next(fresh)}}").total)
-rates["4d6kh3, with its working"] = rate(lambda: str(roll("4d6kh3")))
-print(json.dumps(rates))
+others = {{
+    "4d6kh3+N, never cached": lambda: roll(f"4d6kh3+{{next(fresh)}}").total,
+    "4d6kh3, with its working": lambda: str(roll("4d6kh3")),
+}}
+for text in map(str.strip, sys.stdin):
+    print(rate(others.get(text, lambda: roll(text).total)), flush=True)
 """
 
 
@@ -61,18 +63,14 @@ def d20_python() -> Iterator[Path]:
 
 
 def rolls_a_second(baseline: Path) -> list[Figure]:
-    """Rolls in a second of processor time, the best of a few rounds. `baseline` is the Python with `d20`."""
-    rounds = [(_rates(Path(sys.executable), "gmscreen"), _rates(baseline, "d20")) for _ in range(ROUNDS)]
-    return [
-        Figure(
-            f"rolls of {what}",
-            "/s",
-            *(max(rates[what] for rates in side) for side in zip(*rounds, strict=True)),
-            "`d20`",
-            None if what in NO_AIM else (">=", 4),
-        )
-        for what in rounds[0][0]
-    ]
+    """Rolls in a second of processor time, with the sides in turn. `baseline` is the Python with `d20`."""
+    found = []
+    with _timer(Path(sys.executable), "gmscreen") as ours, _timer(baseline, "d20") as theirs:
+        for what in (*EXPRESSIONS, *NO_AIM):
+            turns = [(_rate(ours, what), _rate(theirs, what)) for _ in range(TURNS)]
+            rates, aim = median_turn(*zip(*turns, strict=True)), None if what in NO_AIM else (">=", 4)
+            found.append(Figure(f"rolls of {what}", "/s", *rates, "`d20`", aim))
+    return found
 
 
 def start_up(baseline: Path) -> Figure:
@@ -87,7 +85,12 @@ def figures() -> list[Figure]:
         return [*rolls_a_second(baseline), start_up(baseline)]
 
 
-def _rates(python: Path, package: str) -> dict[str, float]:
-    printed = subprocess.check_output([python, "-c", _TIMER.format(package=package), *EXPRESSIONS])
-    rates: dict[str, float] = json.loads(printed)
-    return rates
+def _timer(python: Path, package: str) -> subprocess.Popen[str]:
+    command = [str(python), "-c", _TIMER.format(package=package)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def _rate(timer: subprocess.Popen[str], what: str) -> float:
+    assert timer.stdin and timer.stdout
+    print(what, file=timer.stdin, flush=True)
+    return float(timer.stdout.readline())

@@ -77,5 +77,6 @@ def _game(game: str) -> list[Figure]:
 
 def figures() -> list[Figure]:
     """Every figure of this benchmark."""
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+    # On Linux a spawned process would start with this one's peak memory as its own.
+    with ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1) as pool:
         return [figure for found in pool.map(_game, shipped()) for figure in found]

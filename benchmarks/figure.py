@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +45,12 @@ def table(figures: Iterable[Figure]) -> str:
     return "\n".join(
         ["| what | ours | beside | theirs | ratio | aim |", "|---" * 6 + "|", *map(str, figures)]
     )
+
+
+def median_turn(ours: Sequence[float], theirs: Sequence[float]) -> tuple[float, float]:
+    """The two figures of the turn with the median ratio. The machine's speed changes little within a turn."""
+    turns = sorted(zip(ours, theirs, strict=True), key=lambda times: times[0] / times[1])
+    return turns[len(turns) // 2]
 
 
 def use_test_support() -> None:

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from figure import Figure, use_test_support
+from figure import Figure, median_turn, use_test_support
 
 from gmscreen.compiler.discovery import shipped
 from gmscreen.model.program import Field, Program
@@ -30,6 +30,8 @@ from gmscreen.workbook import WorkbookOptions, lay_out
 
 ROWS, FIGHTERS, SEED = 300, 12, 1
 LAUNCHES, REPEATS = 3, 9
+# Two launches of one workbook can differ by a tenth or more, so comparing workbooks takes more of them.
+LAUNCHES_BESIDE_RELEASE, LONG_LAUNCHES = 8, 2
 RELEASE = "5c28054"
 # Run by the released code. It makes a fight that both versions can play, and its own workbook of it.
 _RELEASED_FIGHT = """
@@ -89,14 +91,19 @@ def beside_release(pack: Pack, folder: Path) -> Iterator[Figure]:
     fighters, log = json.loads(output)
     with patch("gmscreen.workbook.fight.log_cells.optimize", _not_optimized):
         unoptimized = _book(pack, fighters, log)
-    books = [_book(pack, fighters, log), unoptimized, (folder / "released.xlsx").read_bytes()]
-    ours, plain, theirs = _time(books, LAUNCHES)
+    # Ours is in the middle, so that it is timed next to each of the others.
+    books = [unoptimized, _book(pack, fighters, log), (folder / "released.xlsx").read_bytes()]
+    plain, ours, theirs = _time(books, LAUNCHES_BESIDE_RELEASE)
     beside, aim = "the release", ("<=", 1.5)
     game = f"`{pack.name}`"
-    yield Figure(f"{game}: recalculating {ROWS} rows", "ms", *_middle(ours.full, theirs.full), beside, aim)
-    yield Figure(f"{game}: an edit in the first row", "ms", *_middle(ours.first, theirs.first), beside, aim)
     yield Figure(
-        "the same without the optimizer", "ms", *_middle(plain.first, ours.first), "with it", (">=", 1.5)
+        f"{game}: recalculating {ROWS} rows", "ms", *median_turn(ours.full, theirs.full), beside, aim
+    )
+    yield Figure(
+        f"{game}: an edit in the first row", "ms", *median_turn(ours.first, theirs.first), beside, aim
+    )
+    yield Figure(
+        "the same without the optimizer", "ms", *median_turn(plain.first, ours.first), "with it", (">=", 1.5)
     )
 
 
@@ -104,22 +111,18 @@ def last_row(pack: Pack) -> Iterator[Figure]:
     """An edit at the end of a fight that uses every action and column."""
     (times,) = _time([_random_fight(pack, ROWS)], LAUNCHES)
     what, beside = f"`{pack.name}`: an edit in the last of {ROWS} rows", "recalculating"
-    yield Figure(what, "ms", *_middle(times.last, times.full), beside, ("<=", 0.1))
-    yield Figure("the same, until Fight is up to date", "ms", *_middle(times.shown, times.full), beside)
+    yield Figure(what, "ms", *median_turn(times.last, times.full), beside, ("<=", 0.1))
+    yield Figure("the same, until Fight is up to date", "ms", *median_turn(times.shown, times.full), beside)
 
 
 def longer_log(pack: Pack) -> Iterator[Figure]:
     """Such a fight in ten times the rows."""
-    short, long = _time([_random_fight(pack, rows) for rows in (ROWS, 10 * ROWS)], 1)
+    short, long = _time([_random_fight(pack, rows) for rows in (ROWS, 10 * ROWS)], LONG_LAUNCHES)
     game, few, many, aim = f"`{pack.name}`", f"{ROWS} rows", f"{10 * ROWS:,} rows", ("<=", 12)
-    yield Figure(f"{game}: recalculating {many}", "ms", *_middle(long.full, short.full), few, aim)
-    yield Figure(f"{game}: an edit in the first of {many}", "ms", *_middle(long.first, short.first), few, aim)
-
-
-def _middle(ours: Sequence[float], theirs: Sequence[float]) -> tuple[float, float]:
-    """The two times of the turn with the median ratio. The machine's speed changes little within a turn."""
-    turns = sorted(zip(ours, theirs, strict=True), key=lambda times: times[0] / times[1])
-    return turns[len(turns) // 2]
+    yield Figure(f"{game}: recalculating {many}", "ms", *median_turn(long.full, short.full), few, aim)
+    yield Figure(
+        f"{game}: an edit in the first of {many}", "ms", *median_turn(long.first, short.first), few, aim
+    )
 
 
 def _random_fight(pack: Pack, rows: int) -> bytes:

@@ -14,7 +14,7 @@ from gmscreen.formula import Literal, Name, Type, call, checked, parse, substitu
 from gmscreen.formula.tree import extent
 from gmscreen.model.inputs import NEUTRAL
 from gmscreen.model.pack import LogField
-from gmscreen.model.program import PreviousRow, Program, Step
+from gmscreen.model.program import PreviousRow, Program, RowLookup, Step, reads
 from gmscreen.workbook import WorkbookOptions, lay_out
 from gmscreen.workbook.optimizer import optimize, stateful_fields
 from gmscreen.workbook.optimizer.cost_model import USUAL
@@ -114,11 +114,59 @@ def test_a_test_that_a_step_has_made_is_read_from_that_step():
         Step("live", parse("AND(hit, armed)"), Type.YES_NO),
         Step("fighting", parse('IF(live, OR(who = "a", who = "an"), FALSE)'), Type.YES_NO),
         Step("inside", parse('IF(live, IF(OR(who = "a", who = "an"), b, 7), 0)'), Type.NUMBER),
-        Step("outside", parse('IF(armed, IF(OR(who = "a", who = "an"), b, 7), 0)'), Type.NUMBER),
+        Step("outside", parse('IF(armed, IF(OR(who = "a", who = "an"), b, 8), 0)'), Type.NUMBER),
     ]
     program = tune(steps, [step.name for step in steps])
     assert program.by_name["inside"].formula == parse("IF(live, IF(fighting, b, 7), 0)")
     assert program.by_name["outside"] == steps[-1]
+
+
+def levels(guard, table="levels"):
+    """A step that reads a table behind `guard`, and the two fields that find its row."""
+    return [
+        Step(f"{guard}:key", parse(f"IF({guard}, MAX(0, b - 1), 0)"), Type.NUMBER),
+        RowLookup(f"{guard}:row", table, Name(f"{guard}:key"), Name(guard)),
+        Step(f"{guard}:level", call("IF", Name(guard), call("+", Name(f"{guard}:row"), 7), 0), Type.NUMBER),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("attack", "table", "lookups"),
+    [
+        ("IF(live, b > 1, FALSE)", "levels", ["live:row"]),
+        ("IF(live, b > 1, FALSE)", "ranks", ["attack:row", "live:row"]),
+        ("OR(live, b > 1)", "levels", ["attack:row", "live:row"]),
+    ],
+)
+def test_a_lookup_is_read_from_a_later_one_only_if_that_is_sure_to_be_the_same(attack, table, lookups):
+    guards = [Step("live", parse("AND(hit, armed)"), Type.YES_NO), Step("attack", parse(attack), Type.YES_NO)]
+    fields = tune([*guards, *levels("attack", table), *levels("live")], ["attack:level", "live:level"]).fields
+    assert [field.name for field in fields if isinstance(field, RowLookup)] == lookups
+    order = [field.name for field in fields]
+    assert order.index(lookups[0]) < order.index("attack:level")
+
+
+@pytest.mark.parametrize(
+    ("hit", "b", "expected"), [(True, 3, (6, 6)), (True, 1, (-1, 2)), (False, 3, (-1, 0))]
+)
+def test_a_step_that_is_read_from_another_keeps_its_own_guard(hit, b, expected):
+    steps = [
+        Step("attack", parse("IF(hit, b > 1, FALSE)"), Type.YES_NO),
+        Step("narrow", parse("IF(attack, b * 2, -1)"), Type.NUMBER),
+        Step("wide", parse("IF(hit, b * 2, 0)"), Type.NUMBER),
+    ]
+    program = tune(steps, ["narrow", "wide"])
+    assert "wide" in reads(program.by_name["narrow"])
+    found = run(program, {ABOVE: {"hit": hit, "b": b}})
+    assert (found["narrow"], found["wide"]) == expected
+
+
+def test_a_comparison_is_folded_once_the_guard_of_its_step_is_gone():
+    steps = [
+        Step("stance", parse('IF(hit, IF(b > 1, "bold", "calm"), "")'), Type.TEXT),
+        Step("may", parse('IF(hit, stance <> "wary", FALSE)'), Type.YES_NO),
+    ]
+    assert tune(steps, ["may"]).by_name["may"].formula == Name("hit")
 
 
 def test_a_step_goes_into_its_one_reader_without_its_guard():

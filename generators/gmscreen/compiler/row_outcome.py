@@ -83,15 +83,8 @@ class OutcomeCompiler:
         scope, builder, reasons = self._scope, self._builder, [*first]
         for name, its in keys.refuse.items():
             reasons += self._reason(its, ("fight", "refuse", name))
-        shared: dict[Place, tuple[NoteKeys, list[str]]] = {}
-        for it in actions:
-            for its, place in it.items("refuse").values():
-                shared.setdefault(place, (its, []))[1].append(it.name)
-        for place, (its, names) in shared.items():
-            reasons += [
-                (if_else(one_of(action, names), test, NO), why) for test, why in self._reason(its, place)
-            ]
-        reasons += last
+        own = self._refusal_by_action(action, actions)
+        reasons += [(_said(own), own), *last]
         made = [(use, roll) for use in uses for roll in use.rolls_made()]
         bad = [found for _, roll in made for found in _bad_roll(roll, self._columns)]
         rolls = self._first(":refusal", [(all_of(needed, test), why) for needed, test, why in bad])
@@ -129,6 +122,24 @@ class OutcomeCompiler:
             ),
         ]
         self._builder.pin(LogField.RESULT, first_of(cases, ask), Type.TEXT, self.begun)
+
+    def _refusal_by_action(self, action: Node, actions: Sequence[ActionDef]) -> Node:
+        """The words of the first reason that holds under the `refuse` of the row's `action`."""
+        keys = {place: its for it in actions for its, place in it.items("refuse").values()}
+        reasons = {place: self._reason(its, place) for place, its in keys.items()}
+        # The actions that have the same reasons. Most rows have the default action, so it always comes first.
+        alike: dict[tuple[Place, ...], list[str]] = {}
+        for it in actions:
+            own = {place for _, place in it.items("refuse").values()}
+            if own or it is actions[0]:
+                alike.setdefault(tuple(place for place in keys if place in own), []).append(it.name)
+        cases = []
+        for places, names in alike.items():
+            applies = one_of(action, names)
+            # Each test is guarded too, since it may fail in another action's row, as by dividing by 0.
+            guarded = [(if_else(applies, test, NO), why) for place in places for test, why in reasons[place]]
+            cases.append((applies, self._first(":refusal", guarded)))
+        return self._first(":refusal", cases)
 
     def _reason(self, keys: NoteKeys, place: Place) -> list[Reason]:
         with self._scope.context.recovering(place):
@@ -195,4 +206,4 @@ def _bad_roll(roll: CallRoll, columns: Mapping[str, str]) -> Iterator[tuple[Node
         concatenate(f"{label}: ", roll.given, f" will not do. Give {range_in_words(entry)}."),
     )
     for test, words in roll.dice.refusals():
-        yield roll.needed, all_of(negate(roll.typed), test), concatenate(f"{label}: ", words)
+        yield roll.needed, all_of(test, negate(roll.typed)), concatenate(f"{label}: ", words)

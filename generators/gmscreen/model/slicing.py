@@ -53,6 +53,21 @@ def dependents(fields: Sequence[Field], sources: Iterable[str]) -> list[Field]:
     return found
 
 
+def in_order(fields: Mapping[str, Field]) -> list[Field]:
+    """Return `fields`, which are by name, with any that is read too early moved up before its reader."""
+    ordered: dict[str, Field] = {}
+
+    def place(name: str) -> None:
+        if name in fields and name not in ordered:
+            for read in reads(fields[name]):
+                place(read)
+            ordered[name] = fields[name]
+
+    for name in fields:
+        place(name)
+    return list(ordered.values())
+
+
 def map_formulas(field: Field, change: Callable[[Node], Node]) -> Field:
     """Return a copy of `field` in which `change` has been applied to each formula."""
     match field:

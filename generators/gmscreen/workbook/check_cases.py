@@ -124,7 +124,7 @@ def _log(
     """In each row the Target takes 1d6 plus Who's own wounds, so every row depends on rows above."""
     wounds = TrackedField("wounds", "Wounds", Type.NUMBER, "", "who.after", "target.after", per_round=False)
     starting = with_first(helpers.slot("Wounds at the start").right().rows(3).put_each([0, 1, 2]), 0)
-    states = StateLookup(columns, [wounds], {wounds.name: starting})
+    states = StateLookup(columns, [wounds], {wounds.name: starting}, starting.height - 1)
     row = (
         FighterState("who.after", Name(LogField.WHO), wounds.name, Type.NUMBER),
         FighterState("target.wounds", Name(LogField.TARGET), wounds.name, Type.NUMBER),

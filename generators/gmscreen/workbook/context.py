@@ -9,7 +9,7 @@ from typing import Protocol
 from gmscreen import limits
 from gmscreen.formula import Node, Value
 from gmscreen.model.pack import CompiledPack
-from gmscreen.model.program import FighterState, PreviousRow
+from gmscreen.model.program import FighterState, PreviousRow, Program
 from gmscreen.workbook.helper_cells import HelperCells, HelperStack
 from gmscreen.workbook.options import WorkbookOptions
 from gmscreen.workbook.sheet_titles import RESERVED_TITLES, free_title, pack_titles
@@ -47,6 +47,7 @@ class ProgramCells(Protocol):
     """A program that is being written into cells. `emitter.Emitter` is one."""
 
     helpers: HelperCells
+    program: Program
 
     def formula(self, node: Node) -> Binding:
         """One of the program's formulas, in cell references."""

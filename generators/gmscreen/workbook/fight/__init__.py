@@ -18,7 +18,7 @@ from gmscreen.xlsx import Sheet
 def add_fight(context: BuildContext, fight: Fight) -> list[Sheet]:
     """Add the sheets of `fight` to the workbook, and return them with the three most used first."""
     roster = RosterSheet(context, fight)
-    log = LogSheet(context, fight)
+    log = LogSheet(context, fight, roster)
     status = StatusSheet(context, fight, roster, log)
     add_panel(context, fight, roster, log, status)
     carry, stale = add_carry(context, fight, roster, log, status)

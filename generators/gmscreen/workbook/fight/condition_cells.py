@@ -6,7 +6,7 @@ slot in 13 digits, then the names. It is empty until a row of the fighter's infl
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
@@ -14,8 +14,8 @@ from gmscreen.compiler.conditions import CHANGES, NAMES, SLOTS
 from gmscreen.formula import Call, Name, Node, Type, bottom_up, call, names, substitute
 from gmscreen.formula.tree import with_args
 from gmscreen.model.pack import Fight, LogField, TrackedField
-from gmscreen.model.program import Field, FighterState, Step, reads
-from gmscreen.model.slicing import map_formulas
+from gmscreen.model.program import Field, FighterState, Step
+from gmscreen.model.slicing import in_order, map_formulas
 
 CONDITIONS = ":conditions"
 PARTS = (*SLOTS, NAMES)
@@ -58,7 +58,7 @@ def packed(fight: Fight) -> list[Field]:
             after.add(name, part, Name(_after(side)))
     # What reads a new slot reads it from the new text, so the slots are worked out only when they change.
     fields = {name: map_formulas(field, after.rewrite) for name, field in fields.items()}
-    return _in_order(fields | {step.name: step for step in packing})
+    return in_order(fields | {step.name: step for step in packing})
 
 
 class _Unpacker:
@@ -99,21 +99,6 @@ class _Unpacker:
     def _quickened(self, node: Node, args: Sequence[Node]) -> Node:
         node = with_args(node, args)
         return self._quick_tests.get(node, node) if isinstance(node, Call) and node.function == "=" else node
-
-
-def _in_order(fields: Mapping[str, Field]) -> list[Field]:
-    """The fields in their order, but with any that is read too early moved up before its reader."""
-    ordered: dict[str, Field] = {}
-
-    def place(name: str) -> None:
-        if name in fields and name not in ordered:
-            for read in reads(fields[name]):
-                place(read)
-            ordered[name] = fields[name]
-
-    for name in fields:
-        place(name)
-    return list(ordered.values())
 
 
 def _after(side: str) -> str:

@@ -13,6 +13,7 @@ from gmscreen.workbook.context import BuildContext
 from gmscreen.workbook.fight import display_steps
 from gmscreen.workbook.fight.libreoffice_workaround import LogColumns, stop_completing_numbers
 from gmscreen.workbook.fight.log_cells import LogEmitter
+from gmscreen.workbook.fight.roster import RosterSheet
 from gmscreen.workbook.input_list import EDGE, InputList, head
 from gmscreen.workbook.inputs import column_width, input_style, is_wordy, make_input
 from gmscreen.workbook.names import DICE_SHOWN, OUTCOMES
@@ -34,7 +35,7 @@ _LARGEST_ZOOM = 90
 class LogSheet:
     """Lays out the Fight sheet below the panel. `form` has its typed columns, and `cells` its hidden ones."""
 
-    def __init__(self, context: BuildContext, fight: Fight) -> None:
+    def __init__(self, context: BuildContext, fight: Fight, roster: RosterSheet) -> None:
         self._context, self._fight, self.height = context, fight, context.options.rows
         self.sheet = sheet = context.sheet(
             "Fight", "The log, and how each fighter stands.", tab=context.theme.accent
@@ -60,7 +61,7 @@ class LogSheet:
             display_steps.DICE: self.dice,
             display_steps.DAMAGE: self.damage,
         }
-        self.cells = LogEmitter(context, fight, self.form, self.helpers, visible)
+        self.cells = LogEmitter(context, fight, roster, self.form, self.helpers, visible)
         self.outcomes: Range = self.cells.places[LogField.OUTCOME].define(OUTCOMES)
         used = formula('SUMPRODUCT(MAX((all <> "") * ROW(all)))', all=self.outcomes)
         # How many rows there are, down to the last one that is not empty.

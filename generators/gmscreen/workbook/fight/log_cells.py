@@ -11,7 +11,6 @@ from gmscreen.model.inputs import InputKind
 from gmscreen.model.pack import Fight, LogField
 from gmscreen.model.program import (
     PROBLEM,
-    ROSTER,
     Field,
     FighterState,
     Input,
@@ -27,6 +26,7 @@ from gmscreen.workbook.emitter import Emitter
 from gmscreen.workbook.fight import condition_cells, display_steps
 from gmscreen.workbook.fight.libreoffice_workaround import LogColumns, in_one_sweep, row_by_row
 from gmscreen.workbook.fight.roll_numbers import add_roll_numbers, inserted_twice
+from gmscreen.workbook.fight.roster import RosterSheet
 from gmscreen.workbook.fight.state_lookup import StateLookup, is_unread, who_only_fields
 from gmscreen.workbook.helper_cells import HelperCells, with_first
 from gmscreen.workbook.input_checks import problem, read_all, reading
@@ -73,6 +73,7 @@ class LogEmitter(Emitter):
     Args:
         context: The workbook.
         fight: The compiled fight.
+        roster: The Roster sheet.
         form: The typed columns.
         helpers: Where the hidden columns go.
         visible: The columns that the GM sees, by the name of the field that each shows.
@@ -82,6 +83,7 @@ class LogEmitter(Emitter):
         self,
         context: BuildContext,
         fight: Fight,
+        roster: RosterSheet,
         form: InputList,
         helpers: LogColumns,
         visible: Mapping[str, Range],
@@ -91,8 +93,8 @@ class LogEmitter(Emitter):
         tracked = [
             it for it in condition_cells.stored_fields(fight) if not is_unread(context.pack, fight, it)
         ]
-        starting = {field.name: context.shared[f"{ROSTER}:{field.first}"] for field in tracked}
-        self.states = StateLookup(helpers, tracked, starting, who_only_fields(fight))
+        starting = {field.name: roster.values_of(field.first) for field in tracked}
+        self.states = StateLookup(helpers, tracked, starting, roster.last_fighter, who_only_fields(fight))
         self.places |= {**self.states.columns, **visible}
         self._stateful: Collection[str] = ()
         self._check_typed_cells()

@@ -15,6 +15,7 @@ from gmscreen.model.program import (
     Field,
     Input,
     ParsedDice,
+    Step,
     value_for_no_fighter,
 )
 from gmscreen.model.slicing import filled_from_tables
@@ -92,6 +93,13 @@ class RosterSheet:
         """The helper column of one of the roster program's fields."""
         return self._cells.places[field]
 
+    def values_of(self, name: str) -> Binding:
+        """The column of the field `name`, from fighter 0. If it is always 0, no or empty, just that value."""
+        field = self._fight.roster.by_name[name]
+        if isinstance(field, Step) and field.formula == Literal(value := value_for_no_fighter(field)):
+            return value
+        return self._context.shared[f"{ROSTER}:{name}"]
+
     def when_blank(self, name: str) -> Range | None:
         """What a blank in this column would stand for, if that follows from the fighter's other columns."""
         field = self._fight.roster.inputs[name]
@@ -148,7 +156,9 @@ class RosterSheet:
             self._keys,
             short_keys=self.keys.lookup,
         )
-        self._everyone = context.dropdown("roster", self.names, last[-1])
+        # The number of the last fighter who has a name.
+        self.last_fighter = last[-1]
+        self._everyone = context.dropdown("roster", self.names, self.last_fighter)
 
     def _read(self) -> Formula:
         """Check each row, filling its blanks from the fighters that it is like. Returns the row's problem."""

@@ -67,7 +67,8 @@ class StateLookup:
     Args:
         helpers: Where the columns go.
         tracked: The fields to store.
-        starting: For each field, a column of its first values, from fighter 0.
+        starting: For each field, a column of its first values from fighter 0, or one value for everybody.
+        last_fighter: The highest number that a fighter has. The index has an entry for each up to that.
         who_only: The names of the fields that need no column for the Target.
     """
 
@@ -76,6 +77,7 @@ class StateLookup:
         helpers: HelperColumns,
         tracked: Sequence[TrackedField],
         starting: Mapping[str, Binding],
+        last_fighter: Binding,
         who_only: Collection[str] = (),
     ) -> None:
         self.who_only, self._starting = who_only, starting
@@ -92,7 +94,7 @@ class StateLookup:
         self._several_per_round = sum(field.per_round for field in tracked) > 1
         self._rounds = self.columns[LogField.ROUND] = helpers.slot("round")
         self._index = helpers.slot("Index of each fighter's last row")
-        with_first(self._index, formula('""'))
+        with_first(self._index, formula('REPT("0", digits * last)', digits=_DIGITS, last=last_fighter))
         self._found: dict[tuple[ProgramCells, Node], tuple[Binding, Binding]] = {}
         self._as_who: dict[tuple[ProgramCells, Node], Binding] = {}
         self._this_round: dict[tuple[ProgramCells, Node, Node], Binding] = {}
@@ -109,11 +111,10 @@ class StateLookup:
     def record(self, counts: Binding, who: Binding, target: Binding) -> None:
         """Fill the index: a row that `counts` becomes the last row of the fighters `who` and `target`."""
         above, row = self._index.above, formula("ROW() - top", top=self._index.top - 2)
-        text = 'above & REPT("0", MAX(0, digits * MAX(who, target) - LEN(above)))'
-        padded, shift = formula(text, above=above, digits=_DIGITS, who=who, target=target), 10**_ROW_DIGITS
+        shift = 10**_ROW_DIGITS
         # An entry never starts with 0, so it needs no TEXT, which is slow.
         as_who = formula("row * twice + side", row=row, twice=shift + 1, side=shift * shift)
-        one = _written(padded, who, _DIGITS, as_who)
+        one = _written(above, who, _DIGITS, as_who)
         both = _written(one, target, 1 + _ROW_DIGITS, formula("row + side", row=row, side=2 * shift))
         known = {"counts": counts, "target": target, "both": both, "one": one}
         self._index.fill(
@@ -141,11 +142,8 @@ class StateLookup:
         else:
             row, side = self._entry(cells, field, index)
         found = self._in_this_round(cells, field, row, span) if field.round else row
-        starting = formula(
-            "INDEX(starting, fighter + 1)",
-            starting=self._starting[field.tracked],
-            fighter=cells.formula(field.fighter),
-        )
+        if isinstance(starting := self._starting[field.tracked], Range):
+            starting = formula("INDEX(all, fighter + 1)", all=starting, fighter=cells.formula(field.fighter))
         return formula(
             "IF(found, INDEX(stored, row, side), starting)",
             found=found,
@@ -168,13 +166,15 @@ class StateLookup:
         return self._this_round[key]
 
     def _entry(self, cells: ProgramCells, field: FighterState, index: Binding) -> tuple[Binding, Binding]:
-        """Helper cells with the row and the side in a fighter's entry."""
+        """The row and the side in a fighter's entry. The side has a cell only if several lookups read it."""
         if (key := (cells, field.fighter)) not in self._found:
             n, whose = cells.formula(field.fighter), field.name.rpartition(".")[0]
             found = cells.helpers.put(f"{whose}: last row", _row_in(index, n, 2))
             text = 'IF(row, IF(MID(index, at, 1) = "1", 1, 2), 0)'
-            side = formula(text, row=found, index=index, at=_digit(n, 1))
-            self._found[key] = found, cells.helpers.put(f"{whose}: Who or Target there", side)
+            side: Binding = formula(text, row=found, index=index, at=_digit(n, 1))
+            if not _is_only_lookup(cells, field):
+                side = cells.helpers.put(f"{whose}: Who or Target there", side)
+            self._found[key] = found, side
         return self._found[key]
 
     def _last_row_as_who(self, cells: ProgramCells, field: FighterState, index: Binding) -> Binding:
@@ -195,6 +195,12 @@ def value_after(column: Range, rows: Binding | None = None) -> Binding:
     return formula("INDEX(column, rows + 1)", column=column.up().to(column), rows=rows)
 
 
+def _is_only_lookup(cells: ProgramCells, field: FighterState) -> bool:
+    """Whether the program of `cells` looks up nothing but `field` about its fighter."""
+    lookups = [it for it in cells.program.fields if isinstance(it, FighterState)]
+    return [it for it in lookups if it.fighter == field.fighter] == [field]
+
+
 def _digit(fighter: Binding, place: int) -> Formula:
     """Where one of a fighter's digits is in the index."""
     return formula("digits * fighter - back", digits=_DIGITS, fighter=fighter, back=_DIGITS - place)
@@ -202,7 +208,7 @@ def _digit(fighter: Binding, place: int) -> Formula:
 
 def _row_in(index: Binding, fighter: Binding, place: int) -> Formula:
     """The row that starts at this `place` in a fighter's entry, or 0."""
-    text = 'IF(fighter, VALUE("0" & MID(index, at, digits)), 0)'
+    text = "IF(fighter, VALUE(MID(index, at, digits)), 0)"
     return formula(text, fighter=fighter, index=index, at=_digit(fighter, place), digits=_ROW_DIGITS)
 
 

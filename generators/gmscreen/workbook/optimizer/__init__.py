@@ -3,6 +3,7 @@
 An edit in one row recalculates every *stateful* cell below it: each that depends on earlier rows.
 
 - `branch_elimination` and `common_tests` drop the tests whose answer is known, or is in a cell already.
+- `common_values` drops the steps and lookups that repeat another.
 - `hoisting` moves what needs only the row's own cells out of the stateful ones.
 - `faster_forms` uses the forms that a spreadsheet evaluates faster.
 - `inlining` drops the cells that cost more than they save.
@@ -23,6 +24,7 @@ from gmscreen.model.program import Field, Program, Roll, Step
 from gmscreen.model.slicing import dependencies
 from gmscreen.workbook.optimizer.branch_elimination import Facts
 from gmscreen.workbook.optimizer.common_tests import with_tests_reused
+from gmscreen.workbook.optimizer.common_values import with_values_reused
 from gmscreen.workbook.optimizer.faster_forms import concatenated, short_circuited
 from gmscreen.workbook.optimizer.hoisting import hoisted
 from gmscreen.workbook.optimizer.inlining import Inliner, stateful_fields
@@ -51,7 +53,8 @@ def optimize(
     for_hoisting = [LogField.BEGUN, *(name for test in rare or () for name in names(test))]
     fields = list(_with_guards_apart(dependencies(fields, [*wanted, *for_hoisting])))
     facts = Facts(fields)
-    fields = list(with_tests_reused([facts.applied(field) for field in fields], facts))
+    fields = with_values_reused([facts.applied(field) for field in fields], facts)
+    fields = dependencies(list(with_tests_reused(fields, facts)), [*wanted, *for_hoisting])
     length_of = cache(length_of)
     if rare is not None:
         fields = dependencies(hoisted(fields, Name(LogField.BEGUN), rare, length_of), wanted)

@@ -69,6 +69,8 @@ class Facts:
             each = self._test if node.function in ("AND", "OR", "NOT") else self._rewrite
             return _compared(with_args(node, [each(arg, known, reach - 1) for arg in node.args]))
         test = self._test(node.args[0], known, reach - 1)
+        if isinstance(test, Literal):
+            return self._rewrite(node.args[1 if test.value else 2], known, reach - 1)
         then, otherwise = (
             self._rewrite(branch, {**known, **self._from(test, answer)}, reach - 1)
             for branch, answer in zip(node.args[1:], (True, False), strict=True)

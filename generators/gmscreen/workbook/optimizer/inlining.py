@@ -41,7 +41,7 @@ class Size(NamedTuple):
 # Within what Excel takes, and what Python's stack does.
 _LARGEST = Size(7_600, 56, 150)
 # The most characters that writing a field out for several readers may add to a row.
-_REPEATED = 600
+_REPEATED = 1_000
 # A fighter's state is looked up again by each reader if it is read less often than this in a row.
 _SELDOM = 1.6
 

@@ -10,6 +10,7 @@ from gmscreen.model.inputs import NEUTRAL, InputSpec
 from gmscreen.workbook.context import BuildContext
 from gmscreen.workbook.input_checks import cell_of
 from gmscreen.workbook.inputs import as_typed, column_width, is_wordy
+from gmscreen.workbook.libreoffice_workaround import broadcast_in_bulk
 from gmscreen.workbook.theme import fit
 from gmscreen.xlsx import Cell, Formula, Range, Style, formula
 
@@ -33,6 +34,7 @@ class InputList:
         # The first column that is free after it.
         self.beyond = self.block.last + 2
         corner.sheet.set_width(self.block.last + 1, ARROW)
+        broadcast_in_bulk(context.helpers, self.block)
 
     def raw(self, name: str) -> Formula:
         """What is typed in the formula's own row."""

@@ -6,9 +6,9 @@ They follow `validation.keys`: a key is the first candidate that no fighter abov
 from __future__ import annotations
 
 from gmscreen import limits
-from gmscreen.workbook.fight.libreoffice_workaround import row_by_row
 from gmscreen.workbook.helper_cells import HelperColumns
 from gmscreen.workbook.input_checks import fighter_key
+from gmscreen.workbook.libreoffice_workaround import row_by_row
 from gmscreen.xlsx import Binding, Range, formula
 
 # Longer than any name, so that padding the spaces with it leaves one word in the last so many characters.

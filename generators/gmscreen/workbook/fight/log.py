@@ -11,11 +11,11 @@ from gmscreen.model.inputs import InputKind, InputSpec
 from gmscreen.model.pack import Fight, LogField
 from gmscreen.workbook.context import BuildContext
 from gmscreen.workbook.fight import display_steps
-from gmscreen.workbook.fight.libreoffice_workaround import LogColumns, stop_completing_numbers
 from gmscreen.workbook.fight.log_cells import LogEmitter
 from gmscreen.workbook.fight.roster import RosterSheet
 from gmscreen.workbook.input_list import EDGE, InputList, head
 from gmscreen.workbook.inputs import column_width, input_style, is_wordy, make_input
+from gmscreen.workbook.libreoffice_workaround import LogColumns, stop_completing_numbers
 from gmscreen.workbook.names import DICE_SHOWN, OUTCOMES
 from gmscreen.workbook.theme import BLANK_ZERO, MUTED, SHADE
 from gmscreen.workbook.zoom import zoom_to_fit

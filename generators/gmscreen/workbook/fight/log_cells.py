@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from gmscreen.dice.plain import code_of
@@ -24,13 +24,13 @@ from gmscreen.workbook import dice_text
 from gmscreen.workbook.context import BuildContext
 from gmscreen.workbook.emitter import Emitter
 from gmscreen.workbook.fight import condition_cells, display_steps
-from gmscreen.workbook.fight.libreoffice_workaround import LogColumns, in_one_sweep, row_by_row
 from gmscreen.workbook.fight.roll_numbers import add_roll_numbers, inserted_twice
 from gmscreen.workbook.fight.roster import RosterSheet
 from gmscreen.workbook.fight.state_lookup import StateLookup, is_unread, who_only_fields
 from gmscreen.workbook.helper_cells import HelperCells, with_first
 from gmscreen.workbook.input_checks import problem, read_all, reading
 from gmscreen.workbook.input_list import InputList
+from gmscreen.workbook.libreoffice_workaround import LogColumns, row_by_row
 from gmscreen.workbook.optimizer import optimize, stateful_fields
 from gmscreen.xlsx import Binding, Content, Range, formula
 
@@ -112,19 +112,15 @@ class LogEmitter(Emitter):
         return test
 
     def finished(self, field: Field, content: Binding) -> Binding:
-        if field.name in self.states.columns:
-            wrap: Callable[[Binding], Binding] = partial(in_one_sweep, edited=self._problems)
-        elif field.name in self._stateful and not isinstance(field, FighterState | RowLookup):
-            wrap = row_by_row
-        else:
-            # A lookup's own formula already turns off threaded calculation.
+        # A lookup's own formula already turns off threaded calculation.
+        if field.name not in self._stateful or isinstance(field, FighterState | RowLookup):
             return content
         match field:
             case Step(formula=Call("IF", (test, then, otherwise))):
                 # Behind a guard, the dummy branch costs a row in use nothing.
                 known = {"test": self.formula(test), "then": self.formula(then)}
-                return formula("IF(test, then, it)", it=wrap(self.formula(otherwise)), **known)
-        return wrap(content)
+                return formula("IF(test, then, it)", it=row_by_row(self.formula(otherwise)), **known)
+        return row_by_row(content)
 
     def _content(self, field: Field) -> Binding:
         if not isinstance(field, ParsedDice) or isinstance(field.text, Literal):
@@ -160,8 +156,7 @@ class LogEmitter(Emitter):
             own=own.here,
             twice=inserted_twice(self.checked[inserted]),
         )
-        self._problems = helpers.slot("Problem").fill(words)
-        self.bound[PROBLEM] = self._problems.here
+        self.bound[PROBLEM] = helpers.slot("Problem").fill(words).here
 
     def _add_starting_values(self) -> None:
         """Over each column that the next row reads, put what the first row is to find there."""

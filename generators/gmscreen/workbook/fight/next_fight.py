@@ -13,12 +13,12 @@ from gmscreen.formula import Type
 from gmscreen.model.inputs import InputKind
 from gmscreen.model.pack import Fight, LogField
 from gmscreen.workbook.context import BuildContext
-from gmscreen.workbook.fight.libreoffice_workaround import row_by_row
 from gmscreen.workbook.fight.log import LogSheet
 from gmscreen.workbook.fight.roster import STAMP, RosterSheet
 from gmscreen.workbook.fight.status import StatusSheet
 from gmscreen.workbook.helper_cells import with_first
 from gmscreen.workbook.input_list import EDGE, head
+from gmscreen.workbook.libreoffice_workaround import row_by_row
 from gmscreen.workbook.names import CARRY
 from gmscreen.workbook.theme import DASH, MUTED
 from gmscreen.xlsx import Binding, Cell, Range, Sheet, formula

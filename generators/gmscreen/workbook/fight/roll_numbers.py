@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from gmscreen.model.build_record import ROLL_NUMBERS
 from gmscreen.model.pack import FIRST_ROLL_IN_LOG, INSERTED_ROLLS, INSERTED_TWICE
-from gmscreen.workbook.fight.libreoffice_workaround import row_by_row
 from gmscreen.workbook.helper_cells import HelperColumns, with_first
+from gmscreen.workbook.libreoffice_workaround import row_by_row
 from gmscreen.xlsx import Formula, Range, formula
 
 

@@ -24,11 +24,11 @@ from gmscreen.workbook import dice_text
 from gmscreen.workbook.context import BuildContext, LookupIndex
 from gmscreen.workbook.emitter import Emitter, as_output
 from gmscreen.workbook.fight.keys import KeyColumns
-from gmscreen.workbook.fight.libreoffice_workaround import row_by_row
 from gmscreen.workbook.helper_cells import HelperColumns, with_first
 from gmscreen.workbook.input_checks import CheckedInput, fighter_key, problem, read_all, reading
 from gmscreen.workbook.input_list import EDGE, InputList, head
 from gmscreen.workbook.inputs import make_input, value_style
+from gmscreen.workbook.libreoffice_workaround import row_by_row
 from gmscreen.workbook.names import CARRIED
 from gmscreen.workbook.tables import first_problem
 from gmscreen.workbook.theme import MUTED, width_for

@@ -17,8 +17,8 @@ from gmscreen.model.program import FighterState, Program, Step
 from gmscreen.model.slicing import dependents
 from gmscreen.workbook.context import ProgramCells
 from gmscreen.workbook.fight import condition_cells
-from gmscreen.workbook.fight.libreoffice_workaround import row_by_row
 from gmscreen.workbook.helper_cells import HelperColumns, with_first
+from gmscreen.workbook.libreoffice_workaround import row_by_row
 from gmscreen.xlsx import Binding, Formula, Range, formula, from_node
 
 _ROW_DIGITS = 4

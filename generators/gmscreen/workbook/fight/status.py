@@ -12,13 +12,13 @@ from gmscreen.validation.roster import NAME
 from gmscreen.workbook.context import BuildContext, ProgramCells
 from gmscreen.workbook.emitter import Emitter
 from gmscreen.workbook.fight import condition_cells
-from gmscreen.workbook.fight.libreoffice_workaround import row_by_row
 from gmscreen.workbook.fight.log import LogSheet
 from gmscreen.workbook.fight.order_of_play import READ_ONCE, OrderOfPlay
 from gmscreen.workbook.fight.roster import TOP, RosterSheet
 from gmscreen.workbook.helper_cells import HelperColumns
 from gmscreen.workbook.input_list import EDGE, head
 from gmscreen.workbook.inputs import as_shown, value_style
+from gmscreen.workbook.libreoffice_workaround import row_by_row
 from gmscreen.workbook.optimizer import optimize
 from gmscreen.workbook.theme import DASH, width_for
 from gmscreen.xlsx import Binding, Range, formula

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gmscreen import limits
-from gmscreen.workbook.helper_cells import HelperColumns
+from gmscreen.workbook.helper_cells import HelperCells, HelperColumns
 from gmscreen.xlsx import Binding, Content, Formula, Range, formula
 
 
@@ -20,14 +20,17 @@ def row_by_row(content: Binding) -> Formula:
     return formula('IF(1, it, TEXT(0, "0"))', it=content)
 
 
-def in_one_sweep(content: Binding, edited: Range) -> Formula:
-    """As `row_by_row`, for a column in which later rows look up a fighter's state.
+def broadcast_in_bulk(helpers: HelperCells, typed: Range) -> None:
+    """Make the time for an edit in `typed` grow with the rows of the log, and not with their square.
 
-    `edited` is a column that an edit changes in its own row only. Referring to its rows above makes
-    LibreOffice mark this whole column as changed at once. Otherwise it notifies every later row of each cell,
-    at a cost that grows with the square of the rows.
+    After an edit LibreOffice tells every cell that depends on it. If only columns of formulas read the edited
+    cell, and only through ranges, it tells all the later rows again for each cell that has changed. One lone
+    formula that refers to the edited cell makes it collect the changes first, in what its source calls a bulk
+    broadcast. That formula goes in `helpers`.
     """
-    return formula("IF(1, it, MATCH(0, above, 0))", it=content, above=edited.earlier)
+    # Its corners are locked cells, so that no cut can move them.
+    around = typed.up().right(-1).to(typed.down().right())
+    helpers.put("Speeds up edits in LibreOffice", formula("IF(1, 0, COUNTA(cells))", cells=around))
 
 
 def stop_completing_numbers(column: Range) -> None:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial, reduce
 from math import prod
 from typing import TypeAlias
 
 from gmscreen.engine.expected_values import TOO_MANY
+from gmscreen.formula import Name
 from gmscreen.model.program import Field, reads
 from gmscreen.workbook.odds import distributions
-from gmscreen.workbook.odds.distribution_cells import DistributionCells
+from gmscreen.workbook.odds.array_forms import weighted_sum
+from gmscreen.workbook.odds.distribution_cells import Axis, DistributionCells
 from gmscreen.workbook.odds.methods import OddsMethod
 from gmscreen.workbook.odds.plans import BAND_ROWS, BANDS, ExpectationPlan
 from gmscreen.workbook.odds.run import NO_ANSWER, ProgramRun, joined, shape_of
@@ -58,13 +60,20 @@ class _Mean:
 
         def lay_out() -> Binding:
             self._limit([*axes, *(distribution for _, distribution in rows)])
-            each: Binding = self._grid() if plan.grid else from_node(plan.formula, bound.__getitem__)
-            if axes:
-                each = formula("SUM(it)", it=joined("*", [*(chances for _, chances in arrays), each]))
-            return self._summed(rows, each)
+            return self._summed(rows, self._over_axes(arrays, bound))
 
         chances = [*(it.chances for it in arrays), *(it.chances for _, it in rows)]
         return run.cached(plan, [*bound.values(), *chances], lay_out)
+
+    def _over_axes(self, arrays: Sequence[Axis], bound: Mapping[str, Binding]) -> Binding:
+        """A formula for the mean over the plan's axes, which are `arrays`. `bound` has what it reads."""
+        plan = self._plan
+        if plan.grid:
+            return formula("SUM(it)", it=joined("*", [*(it.chances for it in arrays), self._grid()]))
+        labels = {it.name: Name(f"{it.name}::chances") for it in plan.axes}
+        chances = {label.name: it.chances for label, it in zip(labels.values(), arrays, strict=True)}
+        node = weighted_sum(plan.formula, labels) if arrays else plan.formula
+        return from_node(node, {**bound, **chances}.__getitem__)
 
     def _grid(self) -> Range:
         """The cells for the plan's `grid`."""

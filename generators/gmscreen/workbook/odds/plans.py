@@ -32,6 +32,7 @@ from gmscreen.formula import (
 from gmscreen.formula.functions import INDEX_EACH
 from gmscreen.formula.tree import with_args
 from gmscreen.model.program import Field, RowLookup, Step
+from gmscreen.workbook.odds.array_forms import multiplied, single_tests_first
 from gmscreen.workbook.odds.methods import Method
 from gmscreen.workbook.odds.random_program import RandomProgram
 from gmscreen.workbook.odds.sources import RandomSource, RollSource, StepSource, sources_of
@@ -47,7 +48,6 @@ _MOST_IN_GRID = 64
 # Under Excel's 8,192 characters and 64 levels, with room for what is wrapped around the formula.
 _LONGEST, _DEEPEST = 7_400, 54
 _REFERENCE, _AXIS_OF_A_SUM = "x" * 40, "x" * 49
-_OPPOSITE = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # Suffixes of a banded table's name, for two columns: where each band starts, and its row number.
 BANDS, BAND_ROWS = "::bands", "::rows"
 
@@ -185,28 +185,16 @@ def _inlined(
             return with_args(part, [arg if varies else hoist(arg) for arg, varies in below]), True
         return part, isinstance(part, Name) and part.name in arrays
 
-    inlined_formula = _single_tests_first(bottom_up(whole, _index_in_branches), arrays)
-    formula = elementwise(bottom_up(inlined_formula, visit)[0], arrays.__contains__)
-    formula = _multiplied(formula, arrays)
+    formula = single_tests_first(bottom_up(whole, _index_in_branches), arrays)
+    formula = multiplied(bottom_up(formula, visit)[0], arrays)
+    # MAX and MIN become IFs here, and some of those are products too.
+    formula = multiplied(elementwise(formula, arrays.__contains__), arrays)
     sums = {it.name for it in axes if isinstance(it, RollSource) and it.method.kind is Method.SUM}
     text = to_excel(formula, lambda name: _AXIS_OF_A_SUM if name in sums else _REFERENCE)
     if len(text) > _LONGEST or bottom_up(formula, _depth) > _DEEPEST:
         raise FormulaError("the formula is too long for a cell.")
     parts = {name: Step(name, part, Type.NUMBER, "Part of a formula") for part, name in hoisted.items()}
     return bottom_up(formula, _in_bands), parts
-
-
-def _single_tests_first(node: Node, arrays: set[str]) -> Node:
-    """Test the parts of an AND that read none of `arrays` in an IF of their own, which skips the arrays."""
-    match node:
-        case Call("IF", (Call("AND", tests), then, Literal() as otherwise)):
-            single = [test for test in tests if arrays.isdisjoint(names(test))]
-            if 0 < len(single) < len(tests):
-                rest = simplify(call("AND", *(test for test in tests if test not in single)))
-                return call(
-                    "IF", simplify(call("AND", *single)), call("IF", rest, then, otherwise), otherwise
-                )
-    return node
 
 
 def _index_in_branches(node: Node, args: Sequence[Node]) -> Node:
@@ -223,22 +211,6 @@ def _formula(program: RandomProgram, field: Field) -> Node | None:
     if isinstance(field, RowLookup) and program.tables[field.table].banded:
         return simplify(call("IF", field.when, call("INDEX", Name(field.table + BANDS), field.key), 0))
     return field.formula if isinstance(field, Step) else None
-
-
-def _multiplied(node: Node, arrays: set[str]) -> Node:
-    """Rewrite IF(test, x, 0) as test * x, since LibreOffice is slow at an IF over an array."""
-
-    def visit(part: Node, below: Sequence[tuple[Node, bool]]) -> tuple[Node, bool]:
-        varies = any(it for _, it in below) or (isinstance(part, Name) and part.name in arrays)
-        match part := with_args(part, [arg for arg, _ in below]):
-            case Call("IF", (Call(sign) as test, then, otherwise)) if sign in _OPPOSITE and below[0][1]:
-                if otherwise == Literal(0) and not can_fail(then):
-                    part = call("*", test, then)
-                elif then == Literal(0) and not can_fail(otherwise):
-                    part = call("*", Call(_OPPOSITE[sign], test.args), otherwise)
-        return part, varies
-
-    return bottom_up(node, visit)[0]
 
 
 def _in_bands(node: Node, args: Sequence[Node]) -> Node:

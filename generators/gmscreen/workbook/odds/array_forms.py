@@ -1,0 +1,86 @@
+"""Rewrites the odds' array formulas to use fewer operations on arrays, which are what takes their time."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial, reduce
+
+from gmscreen.formula import Call, Literal, Name, Node, bottom_up, call, can_fail, names, simplify
+from gmscreen.formula.functions import without_double_minus, yes_no_as_number
+from gmscreen.formula.tree import with_args
+
+_OPPOSITE = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_ZERO = Literal(0)
+
+
+def single_tests_first(node: Node, arrays: set[str]) -> Node:
+    """If `node` is an IF of an AND, first make the tests that read none of `arrays`, to skip the others."""
+    match node:
+        case Call("IF", (Call("AND", tests), then, Literal() as otherwise)):
+            single = [test for test in tests if arrays.isdisjoint(names(test))]
+            if 0 < len(single) < len(tests):
+                rest = simplify(call("AND", *(test for test in tests if test not in single)))
+                return call(
+                    "IF", simplify(call("AND", *single)), call("IF", rest, then, otherwise), otherwise
+                )
+    return node
+
+
+def multiplied(node: Node, arrays: Collection[str]) -> Node:
+    """Rewrite `node` with products, where an IF or an AND that gives a number tests one of `arrays`.
+
+    `IF(AND(a, b), x, 0)` becomes `a * b * x`, and `--AND(a, b)` becomes `a * b`.
+    """
+
+    def visit(part: Node, below: Sequence[tuple[Node, bool]]) -> tuple[Node, bool]:
+        varies = any(it for _, it in below) or (isinstance(part, Name) and part.name in arrays)
+        match part := with_args(part, [arg for arg, _ in below]):
+            case Call("NEG", (Call("NEG", (Call("AND") as test,)),)) if varies:
+                part = _product([*_tests(test)])
+            case Call("IF", (Call(sign) as test, then, otherwise)) if below[0][1]:
+                if otherwise == _ZERO and (sign in _OPPOSITE or sign == "AND") and not can_fail(then):
+                    part = _product([*_tests(test), then])
+                elif then == _ZERO and sign in _OPPOSITE and not can_fail(otherwise):
+                    part = call("*", Call(_OPPOSITE[sign], test.args), otherwise)
+        return part, varies
+
+    return bottom_up(node, visit)[0]
+
+
+def weighted_sum(node: Node, chances: Mapping[str, Node]) -> Node:
+    """The sum of `node` times the `chances` of its one or two axes, which are keyed by the axis's name.
+
+    A factor that reads only one axis is multiplied along that axis, and one that reads neither is taken out.
+    """
+    match node:
+        case Call("IF", (test, then, Literal(0))) if chances.keys().isdisjoint(names(test)):
+            return call("IF", test, weighted_sum(then, chances), 0)
+    outside, on_both = list[Node](), list[Node]()
+    on_one = {axis: [its] for axis, its in chances.items()}
+    for factor in _factors(node):
+        axes = chances.keys() & names(factor)
+        (on_both if len(axes) > 1 else on_one[axes.pop()] if axes else outside).append(factor)
+    lines = [*map(_product, on_one.values())]
+    arrays = [_product([*lines, *on_both])] if on_both else lines
+    return _product([*outside, *(call("SUM", it) for it in arrays)])
+
+
+def _tests(node: Node) -> Iterator[Node]:
+    """Each test that `node` joins with AND, as 1 or 0."""
+    if isinstance(node, Call) and node.function == "AND":
+        for arg in node.args:
+            yield from _tests(arg)
+    else:
+        yield yes_no_as_number(node)
+
+
+def _factors(node: Node) -> Iterator[Node]:
+    if isinstance(inner := without_double_minus(node), Call) and inner.function == "*":
+        for arg in inner.args:
+            yield from _factors(arg)
+    else:
+        yield inner
+
+
+def _product(factors: Sequence[Node]) -> Node:
+    return reduce(partial(call, "*"), factors)

@@ -16,8 +16,9 @@ from gmscreen.model.inputs import NEUTRAL
 from gmscreen.model.pack import LogField
 from gmscreen.model.program import PreviousRow, Program, RowLookup, Step, reads
 from gmscreen.workbook import WorkbookOptions, lay_out
-from gmscreen.workbook.optimizer import optimize, stateful_fields
+from gmscreen.workbook.optimizer import optimize
 from gmscreen.workbook.optimizer.cost_model import USUAL
+from gmscreen.workbook.optimizer.inlining import stateful_fields
 from support.books import SEED, status
 from support.faults import faults
 from support.stored import differences

@@ -9,13 +9,12 @@ from gmscreen.workbook.helper_cells import HelperCells, HelperColumns
 from gmscreen.xlsx import Binding, Content, Formula, Range, formula
 
 
-def row_by_row(content: Binding) -> Formula:
-    """Wrap `content`, the formula of a column that depends on the rows above, to turn off threaded
-    calculation.
+def single_threaded(content: Binding) -> Formula:
+    """Wrap `content`, the formula of a column, so that LibreOffice calculates it on one thread.
 
-    LibreOffice calculates a long column on several threads. Where rows depend on each other, it then reports
-    false circular references (Err:522) or leaves a cell at 0. It does not use threads for a formula that
-    contains TEXT.
+    LibreOffice calculates a column on several threads, unless its formula contains one of a few functions,
+    such as TEXT or MATCH. Where rows depend on each other, it then reports false circular references
+    (Err:522) or leaves a cell at 0. Elsewhere, starting the threads takes longer than an edit's few cells do.
     """
     return formula('IF(1, it, TEXT(0, "0"))', it=content)
 
@@ -44,10 +43,10 @@ def stop_completing_numbers(column: Range) -> None:
 
 
 class LogColumns(HelperColumns):
-    """Helper columns whose formulas may depend on the rows above."""
+    """The log's helper columns, each calculated on one thread."""
 
     def put(self, label: str, content: Content) -> Binding:
-        return super().put(label, content if content is None else row_by_row(content))
+        return super().put(label, content if content is None else single_threaded(content))
 
     def across(self, label: str, contents: Sequence[Content]) -> Binding:
-        return super().across(label, [it if it is None else row_by_row(it) for it in contents])
+        return super().across(label, [it if it is None else single_threaded(it) for it in contents])

@@ -8,7 +8,7 @@ from __future__ import annotations
 from gmscreen import limits
 from gmscreen.workbook.helper_cells import HelperColumns
 from gmscreen.workbook.input_checks import fighter_key
-from gmscreen.workbook.libreoffice_workaround import row_by_row
+from gmscreen.workbook.libreoffice_workaround import single_threaded
 from gmscreen.xlsx import Binding, Range, formula
 
 # Longer than any name, so that padding the spaces with it leaves one word in the last so many characters.
@@ -45,9 +45,9 @@ class KeyColumns:
                 keys=self.lookup.earlier,
                 key=key,
             )
-        self.keys.fill(row_by_row(formula('IF(name = "", "", key)', name=self._names.here, key=key)))
+        self.keys.fill(single_threaded(formula('IF(name = "", "", key)', name=self._names.here, key=key)))
         lookup = formula('IF(it = "", "", key)', it=self.keys.here, key=fighter_key(self.keys.here))
-        self.lookup.fill(row_by_row(lookup))
+        self.lookup.fill(single_threaded(lookup))
         self._warn(typed)
 
     def _candidates(self, typed: Binding) -> list[Binding]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from gmscreen.dice.plain import code_of
@@ -30,8 +30,8 @@ from gmscreen.workbook.fight.state_lookup import StateLookup, is_unread, who_onl
 from gmscreen.workbook.helper_cells import HelperCells, with_first
 from gmscreen.workbook.input_checks import problem, read_all, reading
 from gmscreen.workbook.input_list import InputList
-from gmscreen.workbook.libreoffice_workaround import LogColumns, row_by_row
-from gmscreen.workbook.optimizer import optimize, stateful_fields
+from gmscreen.workbook.libreoffice_workaround import LogColumns, single_threaded
+from gmscreen.workbook.optimizer import optimize
 from gmscreen.xlsx import Binding, Content, Range, formula
 
 # The fields that other sheets and the conditional formats read, so each must keep a column.
@@ -96,7 +96,6 @@ class LogEmitter(Emitter):
         starting = {field.name: roster.values_of(field.first) for field in tracked}
         self.states = StateLookup(helpers, tracked, starting, roster.last_fighter, who_only_fields(fight))
         self.places |= {**self.states.columns, **visible}
-        self._stateful: Collection[str] = ()
         self._check_typed_cells()
         self._add_starting_values()
         self._add_program()
@@ -108,19 +107,19 @@ class LogEmitter(Emitter):
         test = super().typed(field)
         if field.entry.kind is InputKind.TEXT and any(field.typed in reads(it) for it in self.program.fields):
             # For text the test is several functions. In a column of its own, an edit above skips it.
-            return self.helpers.slot(field.typed).fill(test).here
+            return self.helpers.put(field.typed, test)
         return test
 
     def finished(self, field: Field, content: Binding) -> Binding:
         # A lookup's own formula already turns off threaded calculation.
-        if field.name not in self._stateful or isinstance(field, FighterState | RowLookup):
+        if isinstance(field, FighterState | RowLookup):
             return content
         match field:
             case Step(formula=Call("IF", (test, then, otherwise))):
                 # Behind a guard, the dummy branch costs a row in use nothing.
                 known = {"test": self.formula(test), "then": self.formula(then)}
-                return formula("IF(test, then, it)", it=row_by_row(self.formula(otherwise)), **known)
-        return row_by_row(content)
+                return formula("IF(test, then, it)", it=single_threaded(self.formula(otherwise)), **known)
+        return single_threaded(content)
 
     def _content(self, field: Field) -> Binding:
         if not isinstance(field, ParsedDice) or isinstance(field.text, Literal):
@@ -141,7 +140,7 @@ class LogEmitter(Emitter):
         # recalculated after any edit in this row.
         raw = {entry.name: form.raw(entry.name) for entry in form.entries} | {inserted: form.alone(inserted)}
         formulas = [reading(context, helpers, entry, raw[entry.name]) for entry in form.entries]
-        cells, self.checked = read_all(context, helpers, form.entries, formulas)
+        cells, self.checked = read_all(context, helpers, form.entries, [*map(single_threaded, formulas)])
         self.reads = cells | {it.dice.entry.name: it.dice for it in cells.values() if it.entry.takes_dice}
         self.roll_numbers = add_roll_numbers(helpers, self.checked[inserted])
         self.roll_number = self.roll_numbers.here
@@ -179,7 +178,6 @@ class LogEmitter(Emitter):
         self.bound |= {it.typed: self.reads[it.entry.name].typed for it in fields if isinstance(it, Input)}
         length_of = partial(self.length_of, self._form.block)
         self.program, self.inlined = optimize(fields, wanted, length_of, rare)
-        self._stateful = stateful_fields(self.program.fields)
         self.emit()
         self.states.record(*(self.bound[name] for name in (LogField.COUNTS, LogField.WHO, LogField.TARGET)))
         for step in seeded:

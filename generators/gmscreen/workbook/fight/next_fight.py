@@ -18,7 +18,7 @@ from gmscreen.workbook.fight.roster import STAMP, RosterSheet
 from gmscreen.workbook.fight.status import StatusSheet
 from gmscreen.workbook.helper_cells import with_first
 from gmscreen.workbook.input_list import EDGE, head
-from gmscreen.workbook.libreoffice_workaround import row_by_row
+from gmscreen.workbook.libreoffice_workaround import single_threaded
 from gmscreen.workbook.names import CARRY
 from gmscreen.workbook.theme import DASH, MUTED
 from gmscreen.xlsx import Binding, Cell, Range, Sheet, formula
@@ -132,7 +132,7 @@ def _checksums(log: LogSheet) -> Range:
     begun = log.cells.bound[LogField.BEGUN]
     own = log.helpers.put("Sum of what is typed", formula("IF(begun, row, 0)", begun=begun, row=row))
     text = "IF(begun, MOD(above * 31 + own, prime) + 1, above)"
-    column.fill(row_by_row(formula(text, begun=begun, above=column.above, own=own, prime=_PRIME)))
+    column.fill(single_threaded(formula(text, begun=begun, above=column.above, own=own, prime=_PRIME)))
     with_first(column, 0)
     return column
 

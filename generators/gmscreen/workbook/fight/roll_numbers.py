@@ -9,7 +9,7 @@ from __future__ import annotations
 from gmscreen.model.build_record import ROLL_NUMBERS
 from gmscreen.model.pack import FIRST_ROLL_IN_LOG, INSERTED_ROLLS, INSERTED_TWICE
 from gmscreen.workbook.helper_cells import HelperColumns, with_first
-from gmscreen.workbook.libreoffice_workaround import row_by_row
+from gmscreen.workbook.libreoffice_workaround import single_threaded
 from gmscreen.xlsx import Formula, Range, formula
 
 
@@ -21,7 +21,7 @@ def add_roll_numbers(helpers: HelperColumns, inserted: Range) -> Range:
     listed = helpers.slot("Roll numbers, in turn").define(ROLL_NUMBERS)
     listed.put_each(range(FIRST_ROLL_IN_LOG, FIRST_ROLL_IN_LOG + listed.height))
     taken = helpers.slot("Rows so far that are not inserted")
-    taken.fill(row_by_row(formula('above + IF(it = "", 1, 0)', above=taken.above, it=inserted.here)))
+    taken.fill(single_threaded(formula('above + IF(it = "", 1, 0)', above=taken.above, it=inserted.here)))
     with_first(taken, 0)
     number = formula(
         'IF(it = "", INDEX(listed, taken), base + N(it))',
@@ -30,7 +30,7 @@ def add_roll_numbers(helpers: HelperColumns, inserted: Range) -> Range:
         taken=taken.here,
         base=INSERTED_ROLLS,
     )
-    return helpers.slot("Roll number").fill(row_by_row(number)).define(f"{ROLL_NUMBERS}_in_play")
+    return helpers.slot("Roll number").fill(single_threaded(number)).define(f"{ROLL_NUMBERS}_in_play")
 
 
 def inserted_twice(inserted: Range) -> Formula:

@@ -28,7 +28,7 @@ from gmscreen.workbook.helper_cells import HelperColumns, with_first
 from gmscreen.workbook.input_checks import CheckedInput, fighter_key, problem, read_all, reading
 from gmscreen.workbook.input_list import EDGE, InputList, head
 from gmscreen.workbook.inputs import make_input, value_style
-from gmscreen.workbook.libreoffice_workaround import row_by_row
+from gmscreen.workbook.libreoffice_workaround import single_threaded
 from gmscreen.workbook.names import CARRIED
 from gmscreen.workbook.tables import first_problem
 from gmscreen.workbook.theme import MUTED, width_for
@@ -217,7 +217,7 @@ class RosterSheet:
         sheet.set_width(column, 8)
         head(column, "Key in the log", theme.header)
         column = column.fill(
-            row_by_row(self.keys.keys.here), theme.computed.but(bold=True, shrink=True)
+            single_threaded(self.keys.keys.here), theme.computed.but(bold=True, shrink=True)
         ).right()
         steps = [(line, self._cells.bound[line.field]) for line in self._fight.roster_steps]
         for line, content in (*map(self._in_play, self._from_tables), *steps):

@@ -18,7 +18,7 @@ from gmscreen.model.slicing import dependents
 from gmscreen.workbook.context import ProgramCells
 from gmscreen.workbook.fight import condition_cells
 from gmscreen.workbook.helper_cells import HelperColumns, with_first
-from gmscreen.workbook.libreoffice_workaround import row_by_row
+from gmscreen.workbook.libreoffice_workaround import single_threaded
 from gmscreen.xlsx import Binding, Formula, Range, formula, from_node
 
 _ROW_DIGITS = 4
@@ -118,7 +118,7 @@ class StateLookup:
         both = _written(one, target, 1 + _ROW_DIGITS, formula("row + side", row=row, side=2 * shift))
         known = {"counts": counts, "target": target, "both": both, "one": one}
         self._index.fill(
-            row_by_row(formula("IF(counts, IF(target, both, one), above)", above=above, **known))
+            single_threaded(formula("IF(counts, IF(target, both, one), above)", above=above, **known))
         )
 
     def above(self, cells: ProgramCells, field: FighterState) -> Formula:
@@ -148,7 +148,7 @@ class StateLookup:
             "IF(found, INDEX(stored, row, side), starting)",
             found=found,
             stored=span(self._stored[field.tracked]),
-            starting=row_by_row(starting),
+            starting=single_threaded(starting),
             row=row,
             side=side,
         )

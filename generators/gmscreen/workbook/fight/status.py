@@ -18,7 +18,7 @@ from gmscreen.workbook.fight.roster import TOP, RosterSheet
 from gmscreen.workbook.helper_cells import HelperColumns
 from gmscreen.workbook.input_list import EDGE, head
 from gmscreen.workbook.inputs import as_shown, value_style
-from gmscreen.workbook.libreoffice_workaround import row_by_row
+from gmscreen.workbook.libreoffice_workaround import single_threaded
 from gmscreen.workbook.optimizer import optimize
 from gmscreen.workbook.theme import DASH, width_for
 from gmscreen.xlsx import Binding, Range, formula
@@ -52,8 +52,7 @@ class _StatusEmitter(Emitter):
 
     def finished(self, field: Field, content: Binding) -> Binding:
         idle = "" if field.name.startswith(_SHOWN) else NEUTRAL[field.type]
-        # Handing so short a column to threads would cost LibreOffice more than it saves.
-        return formula("IF(named, it, idle)", named=self._named, it=row_by_row(content), idle=idle)
+        return formula("IF(named, it, idle)", named=self._named, it=single_threaded(content), idle=idle)
 
 
 class StatusSheet:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gmscreen.formula import Type
 from gmscreen.workbook.context import BuildContext
 from gmscreen.workbook.helper_cells import HelperColumns
+from gmscreen.workbook.libreoffice_workaround import single_threaded
 from gmscreen.xlsx import Binding, Cell, Style, formula
 
 _NUMBER_FORMATS = {
@@ -77,7 +78,8 @@ def add_list(
     block = top.rows(len(lines)).columns(2 + notes)
     for place, (label, contents, its) in enumerate(columns[: block.width]):
         source = helpers.slot(label).put_each(contents)
-        block.column_at(place).fill(formula('IF(it = 0, "", INDEX(all, it))', it=which, all=source), its)
+        shown = single_threaded(formula("INDEX(all, it)", it=which, all=source))
+        block.column_at(place).fill(formula('IF(it = 0, "", shown)', it=which, shown=shown), its)
     headings = helpers.slot("Is a heading").put_each([int(line.value is None) for line in lines])
     is_heading = formula("IF(it = 0, FALSE, INDEX(all, it) = 1)", it=which, all=headings)
     block.highlight(is_heading, Style(bold=True, fill=theme.tint(0.16)))

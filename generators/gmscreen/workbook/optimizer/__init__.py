@@ -27,11 +27,11 @@ from gmscreen.workbook.optimizer.common_tests import with_tests_reused
 from gmscreen.workbook.optimizer.common_values import with_values_reused
 from gmscreen.workbook.optimizer.faster_forms import concatenated, short_circuited
 from gmscreen.workbook.optimizer.hoisting import hoisted
-from gmscreen.workbook.optimizer.inlining import Inliner, stateful_fields
+from gmscreen.workbook.optimizer.inlining import Inliner
 from gmscreen.workbook.optimizer.rewriting import rewritten_if_room
 from gmscreen.workbook.rolls import is_short
 
-__all__ = ["optimize", "stateful_fields"]
+__all__ = ["optimize"]
 
 
 def optimize(

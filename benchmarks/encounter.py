@@ -13,11 +13,10 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from statistics import median
 from timeit import timeit
 from typing import Any
 
-from figure import Figure
+from figure import Figure, median_turn
 
 from gmscreen.compiler.discovery import shipped
 from gmscreen.engine.encounter.encounter import show_fight
@@ -25,7 +24,8 @@ from gmscreen.kit.encounters import find_lineup
 from gmscreen.odds import encounter
 from gmscreen.packs import load
 
-FIGHTS, REPLAYED, ROUNDS = 10_000, 16, 7
+FIGHTS, REPLAYED = 10_000, 16
+ROUNDS, LONG_ROUNDS = 7, 3
 SIZES = (4, 7)
 MOST_MEGABYTES = 500
 
@@ -64,13 +64,14 @@ def _game(game: str) -> list[Figure]:
 
     simulate = partial(encounter, pack, roster, seed=1)
     pairs = [(_seconds(replay), _seconds(partial(simulate, fights=FIGHTS))) for _ in range(ROUNDS)]
-    slow, fast = map(median, zip(*pairs, strict=True))
+    slow, fast = median_turn(*zip(*pairs, strict=True))
     small = _peak_megabytes()
-    longer = _seconds(partial(simulate, fights=10 * FIGHTS))
+    sizes = [partial(simulate, fights=count) for count in (10 * FIGHTS, FIGHTS)]
+    longer, shorter = median_turn(*zip(*([*map(_seconds, sizes)] for _ in range(LONG_ROUNDS)), strict=True))
     few, many = f"{FIGHTS:,} fights", f"{10 * FIGHTS:,} fights"
     return [
         Figure(f"`{game}`", "fights/s", FIGHTS / fast, REPLAYED / slow, "`Pack.replay`", (">=", 300)),
-        Figure(f"`{game}`: time for {many}", "s", longer, fast, few, ("<=", 11)),
+        Figure(f"`{game}`: time for {many}", "s", longer, shorter, few, ("<=", 11)),
         Figure(f"`{game}`: memory for {many}", "MB", _peak_megabytes(), small, few, most=MOST_MEGABYTES),
     ]
 

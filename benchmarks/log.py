@@ -56,12 +56,14 @@ class Times(NamedTuple):
 
     Those edits end when every sheet is up to date. `shown` is an edit in the last row that ends when the top
     of Fight and the row's sentence are: LibreOffice leaves the other sheets until they are looked at.
+    `roster` is an edit of the Roster, if that was timed.
     """
 
     full: Sequence[float]
     first: Sequence[float]
     last: Sequence[float]
     shown: Sequence[float]
+    roster: Sequence[float] = ()
 
 
 def figures() -> list[Figure]:
@@ -117,12 +119,14 @@ def last_row(pack: Pack) -> Iterator[Figure]:
 
 def longer_log(pack: Pack) -> Iterator[Figure]:
     """Such a fight in ten times the rows."""
-    short, long = _time([_random_fight(pack, rows) for rows in (ROWS, 10 * ROWS)], LONG_LAUNCHES)
+    books = [_random_fight(pack, rows) for rows in (ROWS, 10 * ROWS)]
+    short, long = _time(books, LONG_LAUNCHES, roster=True)
     game, few, many, aim = f"`{pack.name}`", f"{ROWS} rows", f"{10 * ROWS:,} rows", ("<=", 12)
     yield Figure(f"{game}: recalculating {many}", "ms", *median_turn(long.full, short.full), few, aim)
     yield Figure(
         f"{game}: an edit in the first of {many}", "ms", *median_turn(long.first, short.first), few, aim
     )
+    yield Figure("the same, for an edit of the Roster", "ms", *median_turn(long.roster, short.roster), few)
 
 
 def _random_fight(pack: Pack, rows: int) -> bytes:
@@ -152,7 +156,7 @@ def _book(pack: Pack, fighters: Any, log: Any) -> bytes:
     return lay_out(pack, WorkbookOptions(SEED, fighters=fighters, log=log, rows=len(log))).book.to_bytes()
 
 
-def _time(books: Sequence[bytes], launches: int) -> list[Times]:
+def _time(books: Sequence[bytes], launches: int, *, roster: bool = False) -> list[Times]:
     """The processor times of each workbook, over so many `launches` of LibreOffice.
 
     The workbooks take turns, so a slow spell falls on all of them. Each has a LibreOffice of its own, since
@@ -179,5 +183,8 @@ def _time(books: Sequence[bytes], launches: int) -> list[Times]:
                         clock.append(office.processor_time())
                     document.evaluate([{("fight_amount", -1): 4}], ["Fight!A1:Z10", ("fight_result", -1)])
                     clock.append(office.processor_time())
+                    if roster:
+                        document.time_edit(("roster_order", 0), 2 + repeat % 2)
+                        clock.append(office.processor_time())
                     its.append([1000 * (end - start) for start, end in pairwise(clock)])
     return [Times(*zip(*its, strict=True)) for its in samples]

@@ -171,6 +171,24 @@ class TestRowWorking:
         assert not {"Attack successes", "Hit", "Damage"} & lines.keys()
 
 
+def working_of(office, game, log, fighters):
+    options = WorkbookOptions(SEED, fighters=fighters, log=log, rows=20)
+    with office.open(lay_out(gmscreen.load(game), options).book.to_bytes()) as doc:
+        return doc["fight_result"][0], working(doc)
+
+
+def test_two_uses_of_one_calculator_have_headings_of_their_own(office):
+    _, lines = working_of(office, "nvs", [{"who": "Ana", "action": "repair"}], [{"name": "Ana"}])
+    assert [it for it in lines if it.startswith("Repair:")] == ["Repair: mend weapon", "Repair: mend armor"]
+
+
+def test_a_waiting_row_has_no_heading_with_nothing_under_it(office):
+    fighters = [{"name": "Ana", "rolls_own": True}, {"name": "Bo"}]
+    result, lines = working_of(office, "nehwon", [{"who": "Ana", "target": "Bo"}], fighters)
+    assert result.startswith("Ana: roll")
+    assert lines == {}
+
+
 def test_the_dice_column_and_each_row_s_working_agree_with_python(office, game):
     pack, rng = gmscreen.load(game), random.Random(game)
     fighters = random_roster(rng, pack)

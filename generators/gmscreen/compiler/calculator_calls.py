@@ -87,6 +87,11 @@ class CalculatorCall:
                 context.source.warnings.append(f"{context.source.where((*place, 'dice', name))}: {mistake}")
 
     @property
+    def name(self) -> str:
+        """Its key under `uses`."""
+        return str(self._place[-1])
+
+    @property
     def design(self) -> CalculatorDef:
         """The calculator that is called."""
         return self._design

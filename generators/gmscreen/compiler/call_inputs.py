@@ -44,4 +44,4 @@ def _describe(builder: ProgramBuilder, call: CalculatorCall) -> LogCall:
         for roll in call.rolls_made()
     }
     when = builder.field(f"{scope.prefix}made", scope.guard, Type.YES_NO)
-    return LogCall(call.design.name, when, tuple(inputs), tuple(dice), rolls, needed)
+    return LogCall(call.name, call.design.name, when, tuple(inputs), tuple(dice), rolls, needed)

@@ -195,6 +195,8 @@ class PassedValue:
 class LogCall:
     """The log's call of a calculator: one of the fight's `uses`. Its fields are in `Fight.call_inputs`."""
 
+    # Its key under `uses`.
+    name: str
     calculator: str
     # The yes-or-no field that says whether the row makes the call.
     when: str

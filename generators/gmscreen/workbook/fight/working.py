@@ -54,7 +54,7 @@ def add_working(context: BuildContext, fight: Fight, log: LogSheet) -> Sheet:
     inputs: list[Line] = []
     steps = list(_own_rolls(row))
     for call in fight.calls:
-        run = _CalculatorRun(context, row, call)
+        run = _CalculatorRun(context, row, call, _heading(context, fight, call))
         inputs += run.inputs()
         steps += run.steps()
     steps += _changes(context, fight, log, row)
@@ -155,17 +155,24 @@ class _Passed(CheckedInput):
         return formula("IF(given, it, fallback)", given=self.given, it=self.cell, fallback=fallback)
 
 
-class _CalculatorRun:
-    """One call's calculator, run on what the picked row passed to it."""
+def _heading(context: BuildContext, fight: Fight, call: LogCall) -> str:
+    """The title of the calculator of `call`, with the call's own name if the fight has others of it."""
+    title = context.pack.calculators[call.calculator].title
+    calls = [it for it in fight.calls if it.calculator == call.calculator]
+    return title if len(calls) == 1 else f"{title}: {call.name.replace('_', ' ')}"
 
-    def __init__(self, context: BuildContext, row: _PickedRow, call: LogCall) -> None:
-        self._row, self._call = row, call
+
+class _CalculatorRun:
+    """One call's calculator, run on what the picked row passed to it. Its lines go under `heading`."""
+
+    def __init__(self, context: BuildContext, row: _PickedRow, call: LogCall, heading: str) -> None:
+        self._row, self._call, self._heading = row, call, heading
         self._calculator = calculator = context.pack.calculators[call.calculator]
         self._cells = cells = CalculatorEmitter(context, row.helpers, calculator)
         made = formula(
             "AND(it, OR(counts, waits))", it=row.bound[call.when], counts=row.counts, waits=row.waits
         )
-        self._made = row.helpers.put(f"{calculator.title}: used", made)
+        self._made = row.helpers.put(f"{heading}: used", made)
         self._rolled = row.helpers.put(
             "And rolled", formula("AND(it, counts)", it=self._made, counts=row.counts)
         )
@@ -185,7 +192,7 @@ class _CalculatorRun:
         """A heading, and a line for each input that the row passes."""
         entries = {entry.name: entry for entry in self._calculator.inputs}
         labels = [entry.label for entry in entries.values()]
-        yield Line(self._calculator.title, self._made)
+        yield Line(self._heading, self._made)
         for entry in (entries[passed.name] for passed in self._call.inputs):
             label = (
                 f"{entry.group}, {entry.label}"
@@ -195,10 +202,14 @@ class _CalculatorRun:
             value = as_shown(self._cells.bound[entry.name], entry.shown_as)
             yield Line(label, self._made, in_words(value, entry.kind.type))
 
-    def steps(self) -> Iterator[Line]:
+    def steps(self) -> list[Line]:
         """A heading, the dice with their faces, and the steps. A waiting row stops at its dice."""
+        lines = [*self._dice_and_steps()]
+        any_before_dice = any(line.shown is self._made for line in lines)
+        return [Line(self._heading, self._made if any_before_dice else self._rolled), *lines]
+
+    def _dice_and_steps(self) -> Iterator[Line]:
         calculator, cells = self._calculator, self._cells
-        yield Line(calculator.title, self._made)
         for die in calculator.dice:
             # The log may not need a roll that the calculator's own sheet would.
             in_log = self._call.needed.get(die.entry.name)

@@ -1,9 +1,11 @@
 """Each workbook as a file: nothing that Excel would repair, true stored values, the promised names."""
 
 import io
+import re
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.cell_range import CellRange
 
 import gmscreen
 from gmscreen.defined_names import is_fill_formula
@@ -70,6 +72,18 @@ def test_formulas_are_locked_and_every_open_cell_has_a_prompt(game):
                     # An input that fighters can fill starts with a formula, for the GM to type over.
                     assert cell.data_type != "f" or is_fill_formula(cell.value), cell
                     assert (cell.row, cell.column) in prompted, cell
+
+
+def test_one_lone_formula_refers_to_the_whole_of_each_typed_list(game):
+    """Without it, an edit in LibreOffice takes a time that grows with the square of the log's rows."""
+    book = openpyxl.load_workbook(io.BytesIO(built(game)))
+    texts = [cell.value for cell in book["gm_shared"]["B"] if cell.data_type == "f"]
+    found = [re.fullmatch(r"=IF\(1,0,COUNTA\('(.+)'!(.+)\)\)", it) for it in texts if isinstance(it, str)]
+    watched = {it[1]: CellRange(it[2]) for it in found if it}
+    assert len(watched) == 2 + len(gmscreen.load(game).tables)
+    for title, around in watched.items():
+        cells = [cell for row in book[title].iter_rows() for cell in row if not cell.protection.locked]
+        assert cells and all(cell.coordinate in around for cell in cells), title
 
 
 def test_the_same_choices_give_the_same_bytes():

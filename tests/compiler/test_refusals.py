@@ -49,3 +49,36 @@ def test_a_row_is_refused_for_the_first_reason_of_its_own_action(office, tmp_pat
     with office.open(book) as doc:
         assert doc["fight_result"][: len(log)] == [row.result for row in rows]
         assert doc.errors() == {}
+
+
+# Each test after the first divides by something that an earlier reason keeps from being 0.
+PADDING = "".join(f"p{n}: {{if: amount = {50 + n}, text: no.}}, " for n in MANY)
+PROTECTED = f"""
+fight:
+  tracked: {{hp: {{first: 20}}}}
+  status: {{out: hp <= 0, health: 1}}
+  columns: {{weapon: remove}}
+  refuse: {{one: {{if: amount = 1, text: not 1.}}, {PADDING}two: {{if: 1 / (amount - 1) = 1, text: not 2.}}}}
+  actions:
+    wait: {{}}
+    shove: {{turn: yes, refuse: {{weak: {{if: 20 / who.hp > 4, text: too weak.}}}}}}
+    share:
+      refuse: {{a: {{if: 1 / (amount - 2) = 1, text: not 3.}}, {PADDING}
+        b: {{if: yes, text: "{{2 / (amount - 3)}} each."}}}}
+    adjust: {{who: {{hp: who.hp - amount}}}}
+    equip: remove
+"""
+
+
+def test_a_reason_is_not_tested_once_an_earlier_one_holds(office, tmp_path):
+    (path := tmp_path / "pack.yaml").write_text(PROTECTED, "utf-8")
+    pack, fighters = gmscreen.load(path), [{"name": "Ana"}]
+    log = [{"who": "Ana", "action": "share", "amount": amount} for amount in (1, 2, 3, 4)]
+    log += [{"who": "Ana", "action": "adjust", "amount": 20}, {"who": "Ana", "action": "shove"}]
+    results = [row.result for row in pack.replay(log, roster=fighters, seed=1).rows]
+    assert [it.removeprefix("Refused: ") for it in results[:4]] == ["not 1.", "not 2.", "not 3.", "2 each."]
+    assert results[-1] == "Refused: Ana is out of the fight, and cannot act."
+    book = lay_out(pack, WorkbookOptions(1, fighters=fighters, log=log, rows=20)).book.to_bytes()
+    with office.open(book) as doc:
+        assert doc["fight_result"][: len(log)] == results
+        assert doc.errors() == {}

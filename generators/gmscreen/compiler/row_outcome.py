@@ -12,7 +12,7 @@ from gmscreen.compiler.schema import FightKeys, NoteKeys
 from gmscreen.compiler.scope import Scope
 from gmscreen.compiler.terms import EMPTY, NO, all_of, any_of, concatenate, first_of, if_else, negate
 from gmscreen.files.yaml_text import Place
-from gmscreen.formula import Literal, Name, Node, Type, call
+from gmscreen.formula import Literal, Name, Node, Type, call, can_fail
 from gmscreen.formula.tree import extent
 from gmscreen.model.pack import LogDie, LogField
 from gmscreen.model.program import PROBLEM, ROSTER_PROBLEM
@@ -80,10 +80,12 @@ class OutcomeCompiler:
             first: The reasons to refuse it that come before the pack's own.
             last: Those that come after them.
         """
-        scope, builder, reasons = self._scope, self._builder, [*first]
-        for name, its in keys.refuse.items():
-            reasons += self._reason(its, ("fight", "refuse", name))
-        own = self._refusal_by_action(action, actions)
+        scope, builder = self._scope, self._builder
+        general = [
+            it for name, its in keys.refuse.items() for it in self._reason(its, ("fight", "refuse", name))
+        ]
+        reasons = [*first, *self._tested_after(first, general)]
+        own = self._refusal_by_action(action, actions, reasons)
         reasons += [(_said(own), own), *last]
         made = [(use, roll) for use in uses for roll in use.rolls_made()]
         bad = [found for _, roll in made for found in _bad_roll(roll, self._columns)]
@@ -123,8 +125,13 @@ class OutcomeCompiler:
         ]
         self._builder.pin(LogField.RESULT, first_of(cases, ask), Type.TEXT, self.begun)
 
-    def _refusal_by_action(self, action: Node, actions: Sequence[ActionDef]) -> Node:
-        """The words of the first reason that holds under the `refuse` of the row's `action`."""
+    def _refusal_by_action(
+        self, action: Node, actions: Sequence[ActionDef], earlier: Sequence[Reason]
+    ) -> Node:
+        """The words of the first reason that holds under the `refuse` of the row's `action`.
+
+        They matter only if none of the `earlier` reasons holds.
+        """
         keys = {place: its for it in actions for its, place in it.items("refuse").values()}
         reasons = {place: self._reason(its, place) for place, its in keys.items()}
         # The actions that have the same reasons. Most rows have the default action, so it always comes first.
@@ -138,8 +145,23 @@ class OutcomeCompiler:
             applies = one_of(action, names)
             # Each test is guarded too, since it may fail in another action's row, as by dividing by 0.
             guarded = [(if_else(applies, test, NO), why) for place in places for test, why in reasons[place]]
-            cases.append((applies, self._first(":refusal", guarded)))
+            cases.append((applies, self._first(":refusal", self._tested_after(earlier, guarded))))
         return self._first(":refusal", cases)
+
+    def _tested_after(self, earlier: Sequence[Reason], reasons: Sequence[Reason]) -> list[Reason]:
+        """Return `reasons`, with each that can fail skipped if one before it, or an `earlier` one, holds.
+
+        A pack may refuse an Amount of 0 and then divide by Amount, and the two may be in different cells.
+        """
+        found, before = [], [*earlier]
+        for test, why in reasons:
+            if can_fail(test) or can_fail(why):
+                refusal = self._first(":refusal", before)
+                before = [(_said(refusal), refusal)]
+                test = if_else(_said(refusal), NO, test)
+            found.append((test, why))
+            before.append((test, why))
+        return found
 
     def _reason(self, keys: NoteKeys, place: Place) -> list[Reason]:
         with self._scope.context.recovering(place):

@@ -1,4 +1,7 @@
-"""Default fighter cards, for a pack that designs none."""
+"""Default fighter cards, for a pack that designs none.
+
+In each function, `evaluator` holds the pack and its fighters' values.
+"""
 
 from __future__ import annotations
 

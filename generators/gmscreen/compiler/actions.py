@@ -44,7 +44,10 @@ class ActionDef:
 
 
 def read_actions(context: CompileContext, keys: FightKeys) -> Iterator[ActionDef]:
-    """Yield the actions in `keys`, the pack's `fight`. Those marked `last` come after the rest."""
+    """Yield the actions in `keys`, the pack's `fight`. Those marked `last` come after the rest.
+
+    `context` is the compiler's shared state, which collects any errors.
+    """
     for name in sorted(keys.actions, key=lambda name: keys.actions[name].last):
         with context.recovering(place := ("fight", "actions", name)):
             names = [name]

@@ -28,7 +28,7 @@ _ROSTER = (*_EVERYWHERE, ("roster", "columns"), ("roster", "steps"), ("roster", 
 
 
 def is_shipped(path: Path) -> bool:
-    """Whether a file is one of ours: every-fight.yaml, or part of a shipped pack."""
+    """Whether the file at `path` is one of ours: every-fight.yaml, or part of a shipped pack."""
     return path.resolve().is_relative_to(TEMPLATES.resolve())
 
 

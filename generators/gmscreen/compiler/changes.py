@@ -43,7 +43,10 @@ def new_value(
 
 
 def settled(fighters: FighterScopes, fighter: FighterView, prefix: str) -> FighterView:
-    """Return `fighter` after the fight's `settle`. `prefix` starts the names of the new fields."""
+    """Return `fighter`, one of the program's `fighters`, after the fight's `settle`.
+
+    `prefix` starts the names of the new fields.
+    """
 
     def value(name: str) -> Term:
         if name not in fighters.keys.settle:

@@ -48,10 +48,11 @@ def compile_charts(
     sheets: Mapping[str, Calculator],
     cast: FighterContext | None,
 ) -> Charts | None:
-    """Compile the pack's charts, or default ones. Return None if there are none, or the pack has faults.
+    """Compile the charts of the pack in `context`, or default ones.
 
     `designs` are all of the calculators as written, and `sheets` the compiled ones that have a sheet. `cast`
-    gives access to the fighters, if the pack has any.
+    gives access to the fighters, if the pack has any. Returns None if there are no charts, or the pack has
+    faults.
     """
     if context.source.faults and not context.keys.charts:
         return None

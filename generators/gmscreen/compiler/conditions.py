@@ -8,6 +8,8 @@ A condition that is not in the table has row 0, and is called a reminder, since 
 expires when its last round has passed, so nothing has to clear it. Its first round is kept so that it does
 not apply to a forgotten action from an earlier round. The conditions' names are kept in a separate text
 field, which is needed only to tell reminders apart.
+
+`context` is the compiler's shared state: the pack as written, its tables, and the errors so far.
 """
 
 from __future__ import annotations
@@ -116,6 +118,7 @@ class FighterConditions:
         return call("-", call("MOD", self.field(slot), _FIRST), 1)
 
     def name(self, slot: str) -> Node:
+        """The name of the condition in `slot`, which is one of `SLOTS`."""
         return call(
             "TRIM", call("MID", self.field(NAMES), _NAME_LENGTH * SLOTS.index(slot) + 1, _NAME_LENGTH)
         )
@@ -136,14 +139,20 @@ class FighterConditions:
         )
 
     def total(self, column: str, type: Type) -> Node:
-        """A column over all their conditions: the sum of numbers, or whether any is yes."""
+        """Combine the table's `column` over all their conditions: the sum of numbers, or whether any is yes.
+
+        A column that is missing, or is not of this `type`, gives 0 or no.
+        """
         if (entry := self._entry(column, type)) is None:
             return Literal(NEUTRAL[type])
         cells = [self._cell(entry, slot) for slot in SLOTS]
         return self._if_any(any_of(*cells) if type is Type.YES_NO else _sum(cells), type)
 
     def names_with(self, column: str, type: Type) -> Node:
-        """The names of their conditions that have something in a column, with commas between."""
+        """The names of their conditions that have something in the table's `column`, with commas between.
+
+        A column that is missing, or is not of this `type`, gives empty text.
+        """
         if (entry := self._entry(column, type)) is None:
             return EMPTY
         return self._listed(partial(self._is_set, entry), self.name)

@@ -40,7 +40,8 @@ class GlobalScope(Namespace, Protocol):
 
     builder: ProgramBuilder
 
-    def read(self, dotted: str) -> Term: ...
+    def read(self, dotted: str) -> Term:
+        """Return the term for `dotted`, a name such as `hit` or `who.weapon.damage`."""
 
 
 class CompileContext:

@@ -1,6 +1,7 @@
 """Declares a pack's inputs and steps in a scope, and compiles each when it is first read.
 
 In each function, `keys` is the declaration as written, and `place` is where it is in the pack.
+`scope` holds the names that can be read, and `context` is the compiler's shared state.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""A fighter at one moment of a fight: their tracked fields, the status that follows, and their roster row."""
+"""A fighter at one moment of a fight: their tracked fields, the status that follows, and their roster row.
+
+`context` is the compiler's shared state, and `keys` is the pack's `fight` as written.
+"""
 
 from __future__ import annotations
 
@@ -39,7 +42,10 @@ class TrackedDef:
 def compile_tracked(
     context: CompileContext, roster: RosterCompiler, keys: FightKeys
 ) -> dict[str, TrackedDef]:
-    """Return the pack's tracked fields by name, and after them the hidden ones that hold conditions."""
+    """Return the pack's tracked fields by name, and after them the hidden ones that hold conditions.
+
+    The formulas for their first values are added to the program of `roster`.
+    """
     tracked, scope = {}, roster.scope.child(roster.scope)
     scope.bind("start", terms.namespace(roster.scope))
     for name in keys.status:
@@ -154,7 +160,7 @@ class FighterView:
         self.own_names = self._scope(own_modifier=True)
 
     def link(self, name: str, other: FighterView) -> None:
-        """Let formulas reach the same fighter at an `other` moment, as in `who.after`."""
+        """Let formulas reach the same fighter at an `other` moment by `name`, as in `who.after`."""
         self.names.bind(name, other.term())
         self.own_names.bind(name, other.term(conditions.MODIFIER))
 

@@ -1,4 +1,8 @@
-"""Compiles the declarations of inputs, rulings and columns into `InputSpec`s."""
+"""Compiles the declarations of inputs, rulings and columns into `InputSpec`s.
+
+In each function, `context` is the compiler's shared state: the pack as written, its tables, and the errors so
+far.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,8 @@
 
 In a formula that is repeated for each row, `row` is that row and `wounds` is that row's value. Any formula
 can read `AT(wounds, location)` for one row, and `SUM(wounds)` and the like for all of them.
+
+In each function, `scope` holds the names that the formula can read.
 """
 
 from __future__ import annotations

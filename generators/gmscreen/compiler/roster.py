@@ -71,7 +71,10 @@ class RosterCompiler:
         return members
 
     def cell(self, name: str, node: Node, type: Type, number: Node) -> Node:
-        """Add the formula `node` to the roster as `name`, and return its value for fighter `number`."""
+        """Add the formula `node` to the roster as `name`, and return its value for fighter `number`.
+
+        `type` is the formula's type.
+        """
         return terms.item(f"{ROSTER}:{self.scope.builder.field(name, node, type)}", number)
 
     def cast(self) -> tuple[Cells, ...]:

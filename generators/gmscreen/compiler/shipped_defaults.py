@@ -16,6 +16,8 @@ def or_else(context: CompileContext, place: Place, make: Callable[[], T], otherw
     """Return `make()`, or else `otherwise()` if what is written at `place` is inherited from us and faulty.
 
     An overlay may have removed the column that a game's initiative reads, say, and must still load.
+
+    `context` holds the errors so far. When `otherwise` is used, the errors at `place` are removed from it.
     """
     source = context.source
     known = len(source.faults)

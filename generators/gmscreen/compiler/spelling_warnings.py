@@ -17,8 +17,9 @@ _MOST_COMPARED = 200
 
 
 def similar_inherited_name(source: Source, place: Place, likeness: float = 0.8) -> str | None:
-    """Return an inherited sibling of the new key at `place` whose name is at least `likeness` (0 to 1)
-    alike.
+    """Return an inherited key that is beside the new key at `place` and has a similar name, if any.
+
+    `source` is the pack's merged files. `likeness` is how alike the names must be, from 0 to 1.
     """
     older = {fold(str(key[-1])): str(key[-1]) for key in source.inherited_keys if key[:-1] == place[:-1]}
     close = get_close_matches(fold(str(place[-1])), older, n=1, cutoff=likeness)

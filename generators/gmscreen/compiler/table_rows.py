@@ -40,7 +40,10 @@ _Identity: TypeAlias = Callable[[object], object]
 
 
 def gather_rows(context: CompileContext, keys: TableKeys, place: Place) -> tuple[list[WrittenRow], bool]:
-    """Return the rows of the table `keys` at `place`, and whether its first column holds numeric bands."""
+    """Return the rows of the table `keys` at `place`, and whether its first column holds numeric bands.
+
+    `context` holds the pack's files, and collects any errors.
+    """
     if not keys.columns:
         raise InputError("this table has no columns. Give it one that names its rows.")
     source, first, table = context.source, next(iter(keys.columns)), str(place[-1])

@@ -24,6 +24,7 @@ class Domain:
 
     @staticmethod
     def of(entry: InputSpec) -> Domain:
+        """Return the domain of the input or column `entry`. Whole numbers count as numbers."""
         return Domain(
             InputKind.NUMBER if entry.kind is InputKind.WHOLE else entry.kind, entry.table, entry.choices
         )
@@ -48,7 +49,8 @@ class Namespace(Protocol):
 
     def __getitem__(self, name: str) -> Term: ...
 
-    def owner_of(self, name: str) -> Namespace | None: ...
+    def owner_of(self, name: str) -> Namespace | None:
+        """Return the nearest namespace that defines `name`, if any."""
 
     def visible(self) -> list[str]: ...
 

@@ -2,6 +2,8 @@
 
 The compiler expands each call of a function in place. Here the steps of a calculator are compiled once
 more, with each call left as the name of a step of its own.
+
+In each function, `context` holds the pack as written.
 """
 
 from __future__ import annotations

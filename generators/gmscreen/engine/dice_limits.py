@@ -95,7 +95,8 @@ def search(
 ) -> Witness | None:
     """Inputs of `calculator` for which the dice of `rolls` have a `size` over `limit`, or cannot be rolled.
 
-    `fields` must include all that the rolls read. `size` is given their values.
+    `pack` supplies the tables and rulings. `fields` must include all that the rolls read. `size` is given
+    their values.
     """
     program = Program(tuple(dependencies(fields, (name for roll in rolls for name in reads(roll)))))
 

@@ -66,6 +66,7 @@ class JointDistribution:
             self.columns[name] = column
 
     def mean(self, name: str) -> float:
+        """The expected value of the field `name`."""
         column = self.columns.get(name)
         return float(self.values[name]) if column is None else fsum(map(mul, column, self.chances))
 

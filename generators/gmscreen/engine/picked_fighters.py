@@ -44,7 +44,7 @@ class ResolvedInputs:
 def resolve_inputs(
     pack: CompiledPack, calculator: Calculator, inputs: Mapping[str, object], fight: FightSoFar | None = None
 ) -> ResolvedInputs:
-    """Check the `inputs` of one of `pack`'s calculators. `who` and `target` pick fighters from `fight`.
+    """Check the `inputs` of `calculator`, one of `pack`'s. `who` and `target` pick fighters from `fight`.
 
     Without a `fight` they come from the starter cast. An input that is given wins over a fighter's value.
     """

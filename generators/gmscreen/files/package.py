@@ -151,7 +151,10 @@ class Package(MutableMapping[str, bytes]):
         return {name: link.target for name, link in self.sheet_links().items() if link.kind == "worksheet"}
 
     def add(self, part: str, xml: str, content_type: str, *, source: str, kind: str) -> str:
-        """Add a `part` holding `xml`, linked as this `kind` from the part `source`. Gives the link's id."""
+        """Add a `part` that holds `xml`, link the part `source` to it, and return the link's id.
+
+        `content_type` is the part's MIME type. `kind` is the last word of the link's relationship type.
+        """
         self[part] = markup.DECLARATION + xml.encode()
         self.declare(part, content_type)
         return self.link(source, part, f"{RELATIONS}/{kind}")

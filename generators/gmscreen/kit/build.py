@@ -81,7 +81,10 @@ def build(
 
 
 def build_kit(chosen: PackChoice | Iterable[PackChoice], options: BuildOptions) -> Kit:
-    """Do the work of `build` for the `chosen` packs, and return what was written, with its summaries."""
+    """Do the work of `build` for the `chosen` packs, and return what was written, with its summaries.
+
+    `options` holds the other arguments of `build`.
+    """
     book_options = _workbook_options(options)
     fonts = tuple(map(Path, _listed(options.fonts)))
     print_options = cards.PrintOptions(paper=book_options.paper, parts=("cards", "screen"), fonts=fonts)

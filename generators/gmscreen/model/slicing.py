@@ -54,7 +54,10 @@ def dependents(fields: Sequence[Field], sources: Iterable[str]) -> list[Field]:
 
 
 def in_order(fields: Mapping[str, Field]) -> list[Field]:
-    """Return `fields`, which are by name, with any that is read too early moved up before its reader."""
+    """Sort `fields`, a mapping from name to field, so that each comes after the fields that it reads.
+
+    The order is kept, except that a field moves up to come before the first one that needs it.
+    """
     ordered: dict[str, Field] = {}
 
     def place(name: str) -> None:

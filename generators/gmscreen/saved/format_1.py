@@ -31,7 +31,10 @@ _TRUE_OR_FALSE = (fingerprints.of_value(True), fingerprints.of_value(False))
 
 
 def layout_key(record: BuildRecord, sheet: str) -> str:
-    """What two builds share if they have the same pack, and formulas in the same places on `sheet`."""
+    """A key that two builds share if they have the same pack, and formulas in the same places on `sheet`.
+
+    `record` is the build record of one of them.
+    """
     runs = json.dumps(record.sheets[sheet].formulas)
     return f"{record.pack}/{sheet}/{fingerprints.of_value(runs)}"
 

@@ -165,7 +165,10 @@ class InputPanel:
 
 
 def put_label(theme: SheetTheme, cell: Cell, text: str, across: int) -> Cell:
-    """Put the label `text` in `cell`, merged `across` columns. A long one shrinks, and a longer one wraps."""
+    """Put the label `text` in `cell`, merged `across` columns. A long one shrinks, and a longer one wraps.
+
+    `theme` supplies the label's style.
+    """
     style = theme.label
     if width_for(text, style) > _MOST_SHRINKING * cell.sheet.width_of(cell.columns(across)):
         return write(cell, text, style.but(wrap=True), across=across)

@@ -42,6 +42,8 @@ def name_calculator_cells(context: BuildContext, calculators: Iterable[Calculato
     """Give the cells of `calculators` the pack's names. Call it once the workbook-wide names are defined.
 
     Where calculators on one sheet share a name, each has its own name in front: `hold.modifier`.
+
+    `context` is the workbook being built.
     """
     for working, group in groupby(calculators, lambda cells: cells.helpers):
         assert isinstance(working, WorkingList)

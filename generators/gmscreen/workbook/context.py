@@ -50,7 +50,7 @@ class ProgramCells(Protocol):
     program: Program
 
     def formula(self, node: Node) -> Binding:
-        """One of the program's formulas, in cell references."""
+        """Translate `node`, one of the program's formulas, into a formula that refers to cells."""
 
 
 class BuildContext:
@@ -105,14 +105,18 @@ class BuildContext:
     def sheet(self, title: str, purpose: str, *, tab: str | None = None, zoom: int = 100) -> Sheet:
         """Add a sheet of our own. `purpose` is its line on Start, and `tab` the color of its tab.
 
-        Unless the title is one of `RESERVED_TITLES`, it yields to a pack's or a GM's sheet, as "Rules 2".
+        `zoom` is a percentage. Unless `title` is one of `RESERVED_TITLES`, it yields to a pack's or a GM's
+        sheet, as "Rules 2".
         """
         if title.lower() not in RESERVED_TITLES:
             title = free_title(title, {*self._foreign_titles, *self._titles_in_use})
         return self._add_sheet(title, purpose, tab, zoom)
 
     def titled_sheet(self, title: str, purpose: str, *, tab: str | None = None) -> Sheet:
-        """Add a sheet for a pack's table or calculator, named as nearly after `title` as Excel allows."""
+        """Add a sheet for a pack's table or calculator, named as nearly after `title` as Excel allows.
+
+        `purpose` and `tab` are as for `sheet`.
+        """
         return self._add_sheet(free_title(title, self._titles_in_use), purpose, tab, 100)
 
     @property

@@ -56,7 +56,7 @@ class Emitter:
         return self.bound[name] if name in self.bound else self.context.shared[name]
 
     def formula(self, node: Node) -> Binding:
-        """One of the program's formulas, in cell references."""
+        """Translate `node`, one of the program's formulas, into a formula that refers to cells."""
         if isinstance(node, Literal):
             return node.value
         return self.bind(node.name) if isinstance(node, Name) else from_node(node, self.bind)
@@ -98,8 +98,9 @@ class Emitter:
         return getattr(field, "label", "") or field.name
 
     def finished(self, field: Field, content: Binding) -> Binding:
-        """The formula to put in the cell of `field`, given the formula for its value. A subclass may wrap
-        it.
+        """The formula to put in the cell of `field`.
+
+        `content` is the formula for the field's value. A subclass may wrap it.
         """
         return content
 

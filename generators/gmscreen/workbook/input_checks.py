@@ -3,6 +3,8 @@
 Each typed cell has a helper cell, its *checked value*. That holds empty text for a blank, and BAD followed by
 the typed text for a fault. Otherwise it holds the value: a number, 1 or 0, trimmed text, or the number of a
 choice, a table's row or a fighter.
+
+In each function, `context` is the workbook being built, and `helpers` hands out the helper cells.
 """
 
 from __future__ import annotations

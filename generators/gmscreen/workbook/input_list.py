@@ -37,12 +37,12 @@ class InputList:
         broadcast_in_bulk(context.helpers, self.block)
 
     def raw(self, name: str) -> Formula:
-        """What is typed in the formula's own row."""
+        """What is typed in the column `name`, in the formula's own row."""
         row = self.block.right(-1).columns(self.block.width + 2)
         return cell_of(row.here, self.columns[name].left - self.block.left)
 
     def alone(self, name: str) -> Formula:
-        """The same as `raw`, but depending on the whole column and on no other cell of the row."""
+        """The same as `raw`, but depending on the whole column `name` and on no other cell of the row."""
         column = self.columns[name]
         whole = column.up().to(column.down())
         return formula("INDEX(whole, ROW() - top)", whole=whole, top=whole.top - 1)

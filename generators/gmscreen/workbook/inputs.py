@@ -1,4 +1,7 @@
-"""The style, prompt and validation of a cell to type in, and the style of a computed value."""
+"""The style, prompt and validation of a cell to type in, and the style of a computed value.
+
+In each function, `context` is the workbook being built, which supplies the theme and the pack's tables.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Dummy branches and cells that control how LibreOffice treats the log. They change no value."""
+"""Dummy branches and cells that control how LibreOffice recalculates and autocompletes.
+
+They serve the log, the Roster, Status, the tables and Row working. They change no value.
+"""
 
 from __future__ import annotations
 
@@ -13,19 +16,24 @@ def single_threaded(content: Binding) -> Formula:
     """Wrap `content`, the formula of a column, so that LibreOffice calculates it on one thread.
 
     LibreOffice calculates a column on several threads, unless its formula contains one of a few functions,
-    such as TEXT or MATCH. Where rows depend on each other, it then reports false circular references
-    (Err:522) or leaves a cell at 0. Elsewhere, starting the threads takes longer than an edit's few cells do.
+    such as TEXT or MATCH. So this adds a dummy branch that calls TEXT.
+
+    Threads cause two problems. Where rows depend on each other, LibreOffice reports false circular references
+    (Err:522) or leaves a cell at 0. In other columns, starting the threads takes longer than recalculating
+    the few cells that an edit affects.
     """
     return formula('IF(1, it, TEXT(0, "0"))', it=content)
 
 
 def broadcast_in_bulk(helpers: HelperCells, typed: Range) -> None:
-    """Make the time for an edit in `typed` grow with the rows of the log, and not with their square.
+    """Make the time for an edit in `typed`, a list's input cells, linear in its rows and not quadratic.
 
-    After an edit LibreOffice tells every cell that depends on it. If only columns of formulas read the edited
-    cell, and only through ranges, it tells all the later rows again for each cell that has changed. One lone
-    formula that refers to the edited cell makes it collect the changes first, in what its source calls a bulk
-    broadcast. That formula goes in `helpers`.
+    After an edit, LibreOffice tells every dependent cell that it needs recalculating. If only columns of
+    formulas read the edited cell, and only through ranges, it tells all the later rows again for each cell
+    that has changed.
+
+    So this puts one standalone formula in `helpers` that refers to all of `typed`. That makes LibreOffice
+    collect the changes first, which LibreOffice's source code calls a bulk broadcast.
     """
     # Its corners are locked cells, so that no cut can move them.
     around = typed.up().right(-1).to(typed.down().right())

@@ -43,7 +43,7 @@ class WorkbookOptions:
             )
 
     def rows_for(self, fighters: int) -> int:
-        """The roster's length, with room to add some."""
+        """The roster's length for this number of `fighters`, with room to add some."""
         return max(fighters, min(limits.FIGHTERS, max(self.roster_rows, fighters + _SPARE_FIGHTERS)))
 
     @property

@@ -39,11 +39,14 @@ class RollHost(Protocol):
     @property
     def dice(self) -> SeededDice: ...
 
-    def bind(self, name: str) -> Binding: ...
+    def bind(self, name: str) -> Binding:
+        """How a formula refers to `name`: a field of the program, or a value that the workbook shares."""
 
-    def heading(self, field: Field) -> str: ...
+    def heading(self, field: Field) -> str:
+        """The label of the helper cell or column of `field`."""
 
-    def formula(self, node: Node) -> Binding: ...
+    def formula(self, node: Node) -> Binding:
+        """Translate `node`, one of the program's formulas, into a formula that refers to cells."""
 
 
 def is_short(dice: Dice) -> bool:
@@ -314,6 +317,8 @@ def face_scores(host: RollHost, pool: Pool) -> Binding:
 
     Where the score is a test, a cell holds its face if that passes, and otherwise 0. Where the score is a
     number, the cell holds that. A row that reads only the pack's settings is written once for the book.
+
+    `host` is the emitter of the program that holds the roll.
     """
     context = host.context
     read = [name for name in names(pool.score) if name != FACE]

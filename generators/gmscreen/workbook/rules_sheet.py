@@ -16,7 +16,10 @@ _LONGEST_FORMULA, _MOST_LINES = 1_500, 12
 
 
 def add_rules_sheet(context: BuildContext, calculators: Mapping[str, CalculatorEmitter]) -> list[Sheet]:
-    """Add and return the sheet, unless the pack has no steps. Steps link to their cells in `calculators`."""
+    """Add and return the sheet, unless the pack has no steps. Steps link to their cells in `calculators`.
+
+    `context` is the workbook being built.
+    """
     pack, theme = context.pack, context.theme
     if not (pack.shared_rules or any(c.written.texts for c in pack.calculators.values())):
         return []

@@ -17,7 +17,10 @@ class SeededDice:
     counting: Range
 
     def face(self, die: Binding, sides: Binding) -> Formula:
-        """The face of the die numbered `die`. Given an array of numbers, it is an array of faces."""
+        """The face of the die numbered `die`, which has so many `sides`.
+
+        If `die` is an array of numbers, the result is an array of faces.
+        """
         x = formula(
             "MOD(seed * a + roll * b + die * c, modulus)",
             seed=self.seed,

@@ -19,10 +19,10 @@ _FEWEST, _BUDGET = 1_000, 1_000_000
 def simulate_duel(
     pack: CompiledPack, pair: Sequence[Cells], seed: int, progress: Callable[[float], None]
 ) -> Tally:
-    """Fight the duel DUELS times, or fewer if it is very long.
+    """Fight the duel under the rules of `pack` DUELS times, or fewer if it is very long.
 
-    In the result, side 0 is the first of the `pair` and side 1 the second.
-    `seed` decides the dice, and `progress` is told how much is done, from 0 to 1.
+    In the result, side 0 is the first of the `pair` and side 1 the second. `seed` decides the dice, and
+    `progress` is told how much is done, from 0 to 1.
     """
     sides = [Side("first", (1,)), Side("second", (2,))]
     setup = Setup(pack, Replay(pack, pair, seed), sides, MOST_ROUNDS, is_duel=True)

@@ -93,7 +93,10 @@ class Battle:
             self._settle(lanes)
 
     def play(self, lanes: Array, last_round: int, after_turn: Callable[[], None] = lambda: None) -> None:
-        """Play on in `lanes`, to the end of their current round or of `last_round`, whichever is later."""
+        """Play on in `lanes`, to the end of their current round or of `last_round`, whichever is later.
+
+        `after_turn` is called each time that the lanes have played a turn.
+        """
         while len(lanes := lanes[self.going.take(lanes)]):
             self._react(lanes)
             is_reacting = self._reactions_left.take(lanes) > 0

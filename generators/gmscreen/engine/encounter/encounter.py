@@ -83,7 +83,10 @@ def vary_encounter(
     tactic: Tactics = RANDOM,
     progress: Progress = lambda done: None,
 ) -> VariedEncounter:
-    """Run the encounter of `lineup` with each of `counts` of one `fighter`, from the same seed."""
+    """Run the encounter of `lineup` with each of `counts` of one `fighter`, from the same `seed`.
+
+    `fights` is the number of fights for each count. `tactic` and `progress` are as for `run_encounter`.
+    """
     model = lineup.fighter(fighter)
     lineups: dict[int, Lineup] = {}
     for count in counts:

@@ -84,7 +84,8 @@ def fight(
 ) -> Battle:
     """Play the fights that have these `numbers`, of the simulation that has `seed`, to their ends.
 
-    After each turn, `progress` is told how many have ended. `records` is as for `Battle`.
+    `setup` holds the rules, the sides and the state that every fight starts from. After each turn, `progress`
+    is told how many have ended. `records` is as for `Battle`.
     """
     try:
         battle = Battle(setup, setup.state(fight_seeds(seed, numbers)), records=records)

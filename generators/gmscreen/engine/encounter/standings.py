@@ -86,9 +86,10 @@ class Standings:
         return self._setup.status[_OUT].by_round
 
     def after_row(self, fighter: Vector, lanes: Array, changed: Mapping[str, Array]) -> Array | None:
-        """Take in a row's changes to `fighter`: for each tracked field, a yes or no for each of `lanes`.
+        """Update the status of `fighter` after a row has been played in `lanes`.
 
-        Returns the lanes in which they went out or came back, if any.
+        `changed` says, for each tracked field, whether the row changed it in each of those lanes. Returns the
+        lanes in which the fighter went out or came back, if any.
         """
         moved = None
         for name, values in self._kept.items():
@@ -103,14 +104,20 @@ class Standings:
         return moved
 
     def after_any_row(self, lanes: Array) -> bool:
-        """Update what one fighter's row can change in another. Returns whether that includes who is out."""
+        """Update, in `lanes`, the status that one fighter's row can change in another.
+
+        Returns whether that includes who is out.
+        """
         for name, values in self._kept.items():
             if self._setup.status[name].by_others:
                 self._update(name, values, lanes)
         return self._setup.status[_OUT].by_others
 
     def next_fighter(self, has_had_turn: PerFighter, lanes: Array) -> Array:
-        """Whose turn it is in each of `lanes`, or 0 where the round is over."""
+        """Whose turn it is in each of `lanes`, or 0 where the round is over.
+
+        `has_had_turn` marks the fighters who have already had their turn in this round.
+        """
         is_as_listed = all(self._kept[name].is_shared for name in _ORDER if name in self._kept)
         fighters = self._listed_order if is_as_listed else self._setup.fighters
         can_act = ~self.out(fighters, lanes)

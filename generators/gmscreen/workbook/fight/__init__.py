@@ -1,4 +1,7 @@
-"""The sheets of a fight: the roster, the log with its panel, a row's working, Status, Next fight, Cards."""
+"""The sheets of a fight: the roster, the log with its panel, a row's working, Status, Next fight, Cards.
+
+Throughout this package, `context` is the workbook being built, and `fight` is the pack's compiled fight.
+"""
 
 from __future__ import annotations
 

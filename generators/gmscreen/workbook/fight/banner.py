@@ -22,7 +22,10 @@ _TURN_COLUMNS = 6
 def add_banner(
     context: BuildContext, roster: RosterSheet, log: LogSheet, status: StatusSheet, stale: StaleWarnings
 ) -> None:
-    """Fill the first row of `log`, and the Roster's warning line. `stale` comes from the Next fight sheet."""
+    """Fill the first row of `log`, and the warning line of `roster`.
+
+    `status` says whose turn it is. `stale` holds the warnings from the Next fight sheet.
+    """
     theme, sheet, typed = context.theme, log.sheet, log.form.block
     sheet.set_height(1, 20)
     round = log.cells.places[LogField.LATEST_ROUND][-1].define(ROUND)

@@ -14,7 +14,7 @@ from gmscreen.xlsx import Formula, Range, formula
 
 
 def add_roll_numbers(helpers: HelperColumns, inserted: Range) -> Range:
-    """Add the hidden columns, and return the one with each row's roll number.
+    """Add hidden columns to `helpers`, and return the one with each row's roll number.
 
     `inserted` is the helper column that holds the checked value of each row's Inserted cell.
     """

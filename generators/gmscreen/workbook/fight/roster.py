@@ -90,18 +90,24 @@ class RosterSheet:
         self._show(problems)
 
     def column(self, field: str) -> Range:
-        """The helper column of one of the roster program's fields."""
+        """The helper column of the roster program's field that is named `field`."""
         return self._cells.places[field]
 
     def values_of(self, name: str) -> Binding:
-        """The column of the field `name`, from fighter 0. If it is always 0, no or empty, just that value."""
+        """Every fighter's value of the field `name`, as a column that starts with fighter 0 (nobody).
+
+        If the field's formula is the constant 0, no or empty text, returns that constant instead of a column.
+        """
         field = self._fight.roster.by_name[name]
         if isinstance(field, Step) and field.formula == Literal(value := value_for_no_fighter(field)):
             return value
         return self._context.shared[f"{ROSTER}:{name}"]
 
     def when_blank(self, name: str) -> Range | None:
-        """What a blank in this column would stand for, if that follows from the fighter's other columns."""
+        """Add a helper column with what a blank in the column `name` would stand for, and return it.
+
+        Returns None unless that value follows from the fighter's other columns.
+        """
         field = self._fight.roster.inputs[name]
         if isinstance(field.fallback, Literal) or field.entry.inherit or field.entry.kind is InputKind.ROW:
             return None

@@ -126,7 +126,10 @@ class StateLookup:
         return self._state(cells, field, self._index.above, lambda column: column.earlier)
 
     def after(self, cells: ProgramCells, field: FighterState, rows: Binding | None = None) -> Formula:
-        """The value of `field` after the log's first `rows` rows, or else all, for a formula elsewhere."""
+        """The value of `field` after the log's first `rows` rows, for a formula outside the log.
+
+        Without `rows`, it is the value after the whole log. `cells` is the program that `field` belongs to.
+        """
         if field.tracked in condition_cells.PARTS:
             text = self.after(cells, replace(field, tracked=condition_cells.CONDITIONS), rows)
             return from_node(condition_cells.unpacked(field.tracked, Name("text")), lambda _: text)

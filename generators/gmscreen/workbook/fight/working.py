@@ -156,7 +156,10 @@ class _Passed(CheckedInput):
 
 
 def _heading(context: BuildContext, fight: Fight, call: LogCall) -> str:
-    """The title of the calculator of `call`, with the call's own name if the fight has others of it."""
+    """The heading for the working of `call`, which is its calculator's title.
+
+    If `fight` calls that calculator more than once, the call's name follows, to tell them apart.
+    """
     title = context.pack.calculators[call.calculator].title
     calls = [it for it in fight.calls if it.calculator == call.calculator]
     return title if len(calls) == 1 else f"{title}: {call.name.replace('_', ' ')}"

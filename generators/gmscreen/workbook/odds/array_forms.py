@@ -14,7 +14,12 @@ _ZERO = Literal(0)
 
 
 def single_tests_first(node: Node, arrays: set[str]) -> Node:
-    """If `node` is an IF of an AND, first make the tests that read none of `arrays`, to skip the others."""
+    """Split an `IF(AND(...), x, constant)` in two, so that the tests of single values come before the rest.
+
+    `node` is the formula, and `arrays` the names in it that stand for arrays. If only `b` reads an array,
+    `IF(AND(a, b), x, 0)` becomes `IF(a, IF(b, x, 0), 0)`, which skips the array when `a` is false. Any other
+    formula is returned unchanged.
+    """
     match node:
         case Call("IF", (Call("AND", tests), then, Literal() as otherwise)):
             single = [test for test in tests if arrays.isdisjoint(names(test))]
@@ -27,9 +32,10 @@ def single_tests_first(node: Node, arrays: set[str]) -> Node:
 
 
 def multiplied(node: Node, arrays: Collection[str]) -> Node:
-    """Rewrite `node` with products, where an IF or an AND that gives a number tests one of `arrays`.
+    """Replace tests of arrays in the formula `node` with multiplication by 1 or 0.
 
-    `IF(AND(a, b), x, 0)` becomes `a * b * x`, and `--AND(a, b)` becomes `a * b`.
+    `arrays` are the names that stand for arrays. Only an IF or an AND that tests one of them and gives a
+    number is rewritten: `IF(AND(a, b), x, 0)` becomes `a * b * x`, and `--AND(a, b)` becomes `a * b`.
     """
 
     def visit(part: Node, below: Sequence[tuple[Node, bool]]) -> tuple[Node, bool]:

@@ -194,6 +194,8 @@ def of_intervals(run: ProgramRun, sides: int, limits: Sequence[Node]) -> Distrib
 
     Each interval's value is its highest face. The die is cut on both sides of the face that is nearest to a
     limit, so it does not matter which comparison that is, or how a program rounds.
+
+    `run` supplies the worksheet to write on, and the cells that `limits` read.
     """
     fixed, varying = {sides}, list[Node]()
     for limit in limits:

@@ -38,9 +38,11 @@ class RandomProgram:
         self.whole = Program(tuple(self.fields.values()))
 
     def rolls_of(self, name: str) -> frozenset[str]:
+        """The names of the rolls on which the field `name` depends."""
         return self._rolls.get(name, frozenset())
 
     def rolls(self, node: Node) -> frozenset[str]:
+        """The names of the rolls on which the formula `node` depends."""
         return frozenset().union(*map(self.rolls_of, names(node)))
 
     def dependencies(self, node: Node, stops: frozenset[str] = frozenset()) -> list[Field]:

@@ -47,6 +47,7 @@ class FieldEmitter(Emitter):
         return self.context.at_end(self, field)
 
     def content(self, field: Field) -> Binding:
+        """The formula for the value of `field`."""
         return self._content(field)
 
 
@@ -107,6 +108,10 @@ class ProgramRun:
         return keys[id(field)][0]
 
     def cells(self, helpers: HelperCells, find: Callable[[str], Binding]) -> FieldEmitter:
+        """An emitter for this program that puts its helper cells in `helpers`.
+
+        `find` gives the reference for each name that a formula reads.
+        """
         return FieldEmitter(self.context, helpers, self.program.whole, find)
 
     def place(
@@ -116,7 +121,11 @@ class ProgramRun:
         find: Callable[[str], Binding],
         chance: Callable[[], Binding],
     ) -> Range:
-        """Give a field a cell or a column. Where it fails, that matters only if `chance` is above 0."""
+        """Give `field` a cell or a column in `helpers`, and return it.
+
+        `find` gives the reference for each name that the field reads. `chance` gives the chance of the
+        outcome: a value that cannot be computed counts as a failure only where that is above 0.
+        """
         content, label = self.cells(helpers, find).content(field), getattr(field, "label", "") or field.name
         if isinstance(field, Step):
             if can_fail(field.formula):
@@ -128,6 +137,7 @@ class ProgramRun:
         return helpers.slot(label).fill(content)
 
     def guarded(self, content: Binding) -> Binding:
+        """Wrap the formula `content` so that it is 0, and does no work, while `problem` has a message."""
         return formula('IF(problem = "", it, 0)', problem=self.problem, it=content)
 
     def _cached(self, store: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:

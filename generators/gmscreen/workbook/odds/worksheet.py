@@ -36,15 +36,20 @@ class OddsWorksheet(HelperCells):
 
     @staticmethod
     def of(context: BuildContext) -> OddsWorksheet:
+        """The odds sheet of the workbook that `context` is building. The first call adds it."""
         if context not in _of_book:
             _of_book[context] = OddsWorksheet(context.book.sheet("gm_odds", hidden=True, gridlines=True))
         return _of_book[context]
 
     def counting(self, *, sideways: bool) -> Range:
-        """Cells that count from 0, for as many totals as a sum of dice has room for."""
+        """Cells that count from 0, for as many totals as a sum of dice has room for.
+
+        They run across a row if `sideways`, and otherwise down a column.
+        """
         return self._counting[sideways]
 
     def slot(self, label: str, rows: int = 1) -> Cell:
+        """The next free cell, labelled `label`. It reserves `rows` rows, counting its own."""
         cell, self._next = self._next, self._next.down(rows)
         return cell.put(label).right()
 

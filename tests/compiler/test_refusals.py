@@ -1,6 +1,9 @@
 """Which of a pack's reasons refuses a row, when its actions have many."""
 
+import pytest
+
 import gmscreen
+from gmscreen.errors import FormulaError
 from gmscreen.workbook import WorkbookOptions, lay_out
 
 # More reasons, and more actions with reasons, than one cell takes.
@@ -49,6 +52,12 @@ def test_a_row_is_refused_for_the_first_reason_of_its_own_action(office, tmp_pat
     with office.open(book) as doc:
         assert doc["fight_result"][: len(log)] == [row.result for row in rows]
         assert doc.errors() == {}
+
+
+def test_a_reason_that_fails_is_named_in_the_error(tmp_path):
+    (path := tmp_path / "pack.yaml").write_text(GAME, "utf-8")
+    with pytest.raises(FormulaError, match="refusal: 6 is divided by zero"):
+        gmscreen.load(path).replay([{"who": "Ana", "action": "share"}], roster=[{"name": "Ana"}], seed=1)
 
 
 # Each test after the first divides by something that an earlier reason keeps from being 0.

@@ -76,10 +76,13 @@ def run(program: Program, values: Values) -> Values:
         try:
             values[field.name] = work(values)
         except (FormulaError, DiceError) as error:
-            raise FormulaError(
-                f"{getattr(field, 'label', '') or field.name.partition(':')[0]}: {error}"
-            ) from None
+            raise FormulaError(f"{label_in_errors(field)}: {error}") from None
     return values
+
+
+def label_in_errors(field: Field) -> str:
+    """What a message calls `field`: its label, or else its name without the compiler's marks."""
+    return getattr(field, "label", "") or field.name.lstrip(":").partition(":")[0].partition("~")[0]
 
 
 def plan(program: Program) -> list[tuple[Field, Run]]:

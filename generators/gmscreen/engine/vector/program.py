@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from gmscreen.dice.plain import code_of
+from gmscreen.engine.interpreter import label_in_errors
 from gmscreen.engine.vector.arrays import BOOL, Array, Vector
 from gmscreen.engine.vector.constants import with_tests_folded
 from gmscreen.engine.vector.evaluator import Lanes, VectorEvaluator
@@ -100,8 +101,7 @@ class VectorProgram:
                 # Its memory is used again while it is still in the processor's cache.
                 run.pop(name, None)
             if run.error:
-                label = getattr(field, "label", "") or field.name.lstrip(":").partition(":")[0]
-                raise LaneError(f"{label}: {run.error[1]}", int(lanes[run.error[0]]))
+                raise LaneError(f"{label_in_errors(field)}: {run.error[1]}", int(lanes[run.error[0]]))
         return run
 
     def _work(self, field: Field) -> _Work:

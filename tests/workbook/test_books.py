@@ -74,6 +74,7 @@ def test_formulas_are_locked_and_every_open_cell_has_a_prompt(game):
                     assert (cell.row, cell.column) in prompted, cell
 
 
+@pytest.mark.slow
 def test_one_lone_formula_refers_to_the_whole_of_each_typed_list(game):
     """Without it, an edit in LibreOffice takes a time that grows with the square of the log's rows."""
     book = openpyxl.load_workbook(io.BytesIO(built(game)))

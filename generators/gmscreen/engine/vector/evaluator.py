@@ -129,6 +129,7 @@ class VectorEvaluator(Evaluator):
         """The closure that gives, in each lane, what `function` makes of `args`.
 
         `neutral` is any value of the result's type, for the lanes that have no result.
+        `shortcut` is tried first, and works on all the lanes at once.
         """
         remembered = lru_cache(4096, typed=True)(function)
 
@@ -178,7 +179,7 @@ class VectorEvaluator(Evaluator):
         return everywhere
 
     def branch(self, condition: Compiled, then: Compiled, otherwise: Compiled = lambda _: False) -> Compiled:
-        """The closure for IF. Each of `then` and `otherwise` can fail only the lanes that take it."""
+        """The closure for an IF of `condition`. `then` and `otherwise` fail only the lanes that take them."""
         scalar = self.texts.scalar
 
         def run(lanes: Lanes) -> Vector:

@@ -35,7 +35,7 @@ class Facts:
         )
 
     def given(self, test: Node, node: Node) -> Node:
-        """A formula that has this one's value wherever the test holds."""
+        """A formula that has the value of `node` wherever `test` holds."""
         return simplify(self._rewrite(node, self._from(test, True), _REACH))
 
     def implies(self, test: Node, other: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Finds a step or a lookup that another field makes under a wider guard, and reads it from that field.
+"""Finds a step or a lookup that another field has already worked out, and reads it from that field.
 
 An attack looks up the attacker's wound level, for instance, and so does every row, to see who may act.
 """
@@ -15,9 +15,9 @@ from gmscreen.workbook.optimizer.branch_elimination import Facts
 
 
 def with_values_reused(fields: Sequence[Field], facts: Facts) -> list[Field]:
-    """Return `fields`, with each that repeats another rewritten to read it, and the other placed first.
+    """Return `fields`, in which a field that repeats another's work now reads that field and comes after it.
 
-    A guard is wider than another if `facts` shows that it holds whenever the other does.
+    The other field's guard must be wider: `facts` must show that it holds whenever this field's guard does.
     """
     # For each guarded field: its guard, what it works out behind that, and its value otherwise.
     guarded: dict[str, tuple[Node, Hashable, Node]] = {}

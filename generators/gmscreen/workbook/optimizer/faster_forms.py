@@ -1,4 +1,7 @@
-"""Rewrites that give a formula the same value in a form that a spreadsheet evaluates faster."""
+"""Rewrites that give a formula the same value in a form that a spreadsheet evaluates faster.
+
+Each is a visitor for `bottom_up`: `node` is a part of a formula, and `args` are its rewritten arguments.
+"""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ def single_threaded(content: Binding) -> Formula:
 
 
 def broadcast_in_bulk(helpers: HelperCells, typed: Range) -> None:
-    """Make the time for an edit in `typed`, a list's input cells, linear in its rows and not quadratic.
+    """Keep an edit in `typed`, a list's input cells, from taking time quadratic in the log's rows.
 
     After an edit, LibreOffice tells every dependent cell that it needs recalculating. If only columns of
     formulas read the edited cell, and only through ranges, it tells all the later rows again for each cell

@@ -36,6 +36,7 @@ def multiplied(node: Node, arrays: Collection[str]) -> Node:
 
     `arrays` are the names that stand for arrays. Only an IF or an AND that tests one of them and gives a
     number is rewritten: `IF(AND(a, b), x, 0)` becomes `a * b * x`, and `--AND(a, b)` becomes `a * b`.
+    LibreOffice is slower at an IF over an array than at a product.
     """
 
     def visit(part: Node, below: Sequence[tuple[Node, bool]]) -> tuple[Node, bool]:
@@ -65,9 +66,15 @@ def weighted_sum(node: Node, chances: Mapping[str, Node]) -> Node:
     on_one = {axis: [its] for axis, its in chances.items()}
     for factor in _factors(node):
         axes = chances.keys() & names(factor)
-        (on_both if len(axes) > 1 else on_one[axes.pop()] if axes else outside).append(factor)
-    lines = [*map(_product, on_one.values())]
-    arrays = [_product([*lines, *on_both])] if on_both else lines
+        if not axes:
+            outside.append(factor)
+        elif len(axes) == 1:
+            on_one[axes.pop()].append(factor)
+        else:
+            on_both.append(factor)
+    vectors = [*map(_product, on_one.values())]
+    # If no factor reads both axes, the sum over all pairs is the product of the two axes' sums.
+    arrays = [_product([*vectors, *on_both])] if on_both else vectors
     return _product([*outside, *(call("SUM", it) for it in arrays)])
 
 

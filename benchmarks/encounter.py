@@ -66,8 +66,9 @@ def _game(game: str) -> list[Figure]:
     pairs = [(_seconds(replay), _seconds(partial(simulate, fights=FIGHTS))) for _ in range(ROUNDS)]
     slow, fast = median_turn(*zip(*pairs, strict=True))
     small = _peak_megabytes()
-    sizes = [partial(simulate, fights=count) for count in (10 * FIGHTS, FIGHTS)]
-    longer, shorter = median_turn(*zip(*([*map(_seconds, sizes)] for _ in range(LONG_ROUNDS)), strict=True))
+    long_run, short_run = partial(simulate, fights=10 * FIGHTS), partial(simulate, fights=FIGHTS)
+    pairs = [(_seconds(long_run), _seconds(short_run)) for _ in range(LONG_ROUNDS)]
+    longer, shorter = median_turn(*zip(*pairs, strict=True))
     few, many = f"{FIGHTS:,} fights", f"{10 * FIGHTS:,} fights"
     return [
         Figure(f"`{game}`", "fights/s", FIGHTS / fast, REPLAYED / slow, "`Pack.replay`", (">=", 300)),
